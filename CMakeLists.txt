@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(Gridstride VERSION 0.1.0 LANGUAGES CXX)
+
+option(BUILD_TESTING "Build the unit tests and benchmarks" ON)
+option(GRIDSTRIDE_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(cmake/Parts.cmake)
+include(cmake/Dependencies.cmake)
+
+if(BUILD_TESTING)
+  enable_testing()
+  include(GoogleTest)
+endif()
+
+file(GLOB parts CONFIGURE_DEPENDS grader/*/CMakeLists.txt)
+foreach(part IN LISTS parts)
+  get_filename_component(folder "${part}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

@@ -1,0 +1,74 @@
+# One library and one test program for each folder of grader/. A part's tests link only what the
+# part declares, so using an undeclared part is a link error.
+#
+# The build tree mirrors the installed one (bin/, lib/gridstride/, share/gridstride/), so the grader
+# finds its files in the same way in both; see support/layout.h.
+
+set(GRIDSTRIDE_LIB_DIR "${PROJECT_BINARY_DIR}/lib/gridstride")
+set(GRIDSTRIDE_SHARE_DIR "${PROJECT_BINARY_DIR}/share/gridstride")
+
+# With no build type, only the simulator is optimised: the rest waits for nvcc, and a student's
+# first build is much shorter for it.
+set(GRIDSTRIDE_HOT_FLAGS -O3 -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckCXXSourceRuns)
+  check_cxx_source_runs([[
+    int main() {
+      return !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+               __builtin_cpu_supports("bmi2"));
+    }]] GRIDSTRIDE_USE_AVX2)
+  if(GRIDSTRIDE_USE_AVX2)
+    list(APPEND GRIDSTRIDE_HOT_FLAGS -march=x86-64-v3)
+  endif()
+endif()
+
+# Gives a target the project's include root and warnings.
+function(gridstride_configure target)
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/grader")
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                           $<$<BOOL:${GRIDSTRIDE_WERROR}>:-Werror>)
+endfunction()
+
+# gridstride_part(NAME [HOT] [SHARED] [USES target...] [TEST_USES target...] [TEST_NEEDS target...]
+#                 [EXCLUDE regex])
+#
+# Builds the folder's .cpp files, those of subfolders too, into the library NAME, and its
+# *_test.cpp files into NAME_test. TEST_NEEDS names programs that the tests run. Files under
+# testdata/, main.cpp and *_fuzzer.cpp are left out, as is whatever matches EXCLUDE.
+function(gridstride_part name)
+  cmake_parse_arguments(arg "HOT;SHARED" "EXCLUDE" "USES;TEST_USES;TEST_NEEDS" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+  list(FILTER sources EXCLUDE REGEX "(^|/)(testdata/|node_modules/|main\\.cpp$)|_fuzzer\\.cpp$")
+  if(arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "${arg_EXCLUDE}")
+  endif()
+  set(tests ${sources})
+  list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+  list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
+
+  if(arg_SHARED)
+    add_library(${name} SHARED ${sources})
+    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GRIDSTRIDE_LIB_DIR}")
+  else()
+    add_library(${name} STATIC ${sources})
+  endif()
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME gridstride-${name})
+  gridstride_configure(${name})
+  target_link_libraries(${name} PUBLIC ${arg_USES})
+  if(arg_HOT)
+    target_compile_options(${name} PRIVATE ${GRIDSTRIDE_HOT_FLAGS})
+  endif()
+
+  if(BUILD_TESTING AND tests)
+    add_executable(${name}_test ${tests})
+    gridstride_configure(${name}_test)
+    set_target_properties(${name}_test PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    target_link_libraries(${name}_test PRIVATE ${name} testing ${arg_TEST_USES} GTest::gmock_main)
+    if(arg_TEST_NEEDS)
+      add_dependencies(${name}_test ${arg_TEST_NEEDS})
+    endif()
+    gtest_discover_tests(${name}_test TEST_PREFIX "${name}." DISCOVERY_MODE PRE_TEST
+                         DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+  endif()
+endfunction()

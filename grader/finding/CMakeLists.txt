@@ -1,0 +1,1 @@
+gridstride_part(finding USES support)
