@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "course/course.h"
+
+// A solution.cu holds its own stub, by markers that each stand on a line of their own:
+//
+//     // STUB: // Work out this thread's index, and add one element.
+//     // BEGIN SOLUTION
+//     const int i = blockIdx.x * blockDim.x + threadIdx.x;
+//     // END SOLUTION
+//
+// The stub leaves out what is between BEGIN and END, and has the text after each "// STUB:".
+// Both functions throw Error, with the line, for markers that do not pair up.
+namespace gridstride::course {
+
+// What the student starts from.
+std::string stubText(const Lesson& lesson);
+
+// The solution without its markers. Throws Error in a handout.
+std::string solutionText(const Lesson& lesson);
+
+}  // namespace gridstride::course
