@@ -1,0 +1,87 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "finding/finding.h"
+#include "sandbox/policy.h"
+#include "sandbox/scratch.h"
+#include "toolchain/source.h"
+#include "toolchain/toolkit.h"
+
+namespace gridstride::toolchain {
+
+struct CompileOptions {
+  int architecture = 75;             // compute_75
+  std::vector<std::string> defines;  // NAME or NAME=value
+  std::vector<std::string> flags;    // further arguments of nvcc
+
+  // The user's own folders of headers. Findings may name lines in them. For a program that includes
+  // its neighbours, put the folder of the source first.
+  std::vector<std::filesystem::path> includeDirs;
+
+  // The course's shared headers, each included by its file name. Only these files are exposed.
+  std::vector<std::filesystem::path> headers;
+
+  // More that the compiler may read, as for #include "../common/book.h".
+  std::vector<std::filesystem::path> readable;
+
+  sandbox::Limits limits = sandbox::defaultLimits(sandbox::Role::Compiler);
+  sandbox::Unconfined unconfined = sandbox::Unconfined::Refuse;
+};
+
+enum class Mode {
+  Debug,      // -G, host code at -O0 -g: keeps the mistakes
+  Optimised,  // -lineinfo, host code at -O3 -g: for counters and times
+};
+
+struct LinkOptions {
+  // The shared library that stands in for the CUDA runtime. Empty links NVIDIA's own, statically.
+  std::filesystem::path runtime;
+
+  // A lesson's own host code, built into the object. It finds the CUDA headers and
+  // shareDir()/include. If it does not compile, that is an Error.
+  std::filesystem::path harness;
+};
+
+struct Build {
+  // Why the build failed: compile-error, missing-function (the harness calls what the student did
+  // not define) or timeout. The first errors only, on the student's lines.
+  std::vector<Finding> errors;
+  bool wallTimeout = false;  // it failed by the clock, which a busy machine can cause
+
+  // Mistakes that the compiler saw and the PTX may not show: uninitialized-read for a variable used
+  // before it is set, out-of-bounds for a constant subscript out of range.
+  std::vector<Finding> evidence;
+
+  std::vector<std::string> ptx;  // one for each .cu source, in order; ptxas has accepted it
+  std::filesystem::path object;  // from Compilation::object; lasts as long as the Compilation
+
+  bool ok() const { return errors.empty(); }
+};
+
+// A snapshot of the student's sources in a scratch folder, and the confined builds made from it.
+// Each call runs nvcc once for each source. The toolchain's own failure is an Error.
+class Compilation {
+ public:
+  Compilation(Toolkit toolkit, std::vector<Source> sources, CompileOptions options = {});
+
+  // The device code alone.
+  Build ptx(Mode mode) const;
+
+  // A shared object to dlopen, with its PTX as plain text in the fatbin and in the result. It
+  // exports what the sources define, main() too. A CUDA call that the stand-in lacks is an Error.
+  Build object(Mode mode, const LinkOptions& link) const;
+
+  const SourceMap& sourceMap() const { return map_; }
+
+ private:
+  Toolkit toolkit_;
+  std::vector<Source> sources_;
+  CompileOptions options_;
+  sandbox::Scratch scratch_;
+  SourceMap map_;
+};
+
+}  // namespace gridstride::toolchain

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "toolchain/toolkit.h"
+
+namespace gridstride::toolchain {
+
+// Trusted C++ that is compiled on first use: a lesson's cases, or code that must match a toolkit.
+struct HostBuild {
+  enum class Kind { Program, SharedLibrary, Object };
+
+  Kind kind = Kind::Program;
+  std::vector<std::filesystem::path> sources;
+
+  // Searched before shareDir()/include, the toolkit's headers and those of the grader's libraries.
+  std::vector<std::filesystem::path> includeDirs;
+  std::vector<std::string> flags;                // after -std=c++20 -fPIC
+  std::vector<std::filesystem::path> libraries;  // shared ones are found again at run time
+};
+
+// The built file, from cacheDir() unless a source, a header that it includes, a flag, a library,
+// the toolkit or the compiler has changed. Safe from many threads and processes: one builds and the
+// others wait. What was least recently used is dropped when the cache outgrows its size.
+// Throws Error with the compiler's first messages.
+std::filesystem::path buildCached(const Toolkit& toolkit, const HostBuild& build);
+
+}  // namespace gridstride::toolchain

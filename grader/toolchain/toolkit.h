@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace gridstride::toolchain {
+
+// A CUDA toolkit, 12 or later, and the host compiler that goes with it.
+struct Toolkit {
+  std::filesystem::path nvcc;
+  std::filesystem::path ptxas;
+  std::filesystem::path includeDir;    // has cuda_runtime.h
+  std::filesystem::path libraryDir;    // has libcudart_static.a
+  std::filesystem::path hostCompiler;  // the one that built the grader
+  int major = 0;
+  int minor = 0;
+  std::string version;  // "13.0.88"
+  std::string key;      // differs between toolkits, for keying caches
+
+  std::vector<std::filesystem::path> compilerFiles;  // what a confined compiler must read
+  std::vector<std::filesystem::path> runtimeFiles;   // what its programs load: add to a Policy
+};
+
+// The toolkit whose root is $GRIDSTRIDE_CUDA; else the one that the grader was built with, the
+// nvcc on PATH, or /usr/local/cuda. Looked up once in a process, from a cache on disk.
+// Throws Error, saying how to get one.
+const Toolkit& findToolkit();
+
+// The toolkit that has ROOT/bin/nvcc, in NVIDIA's, Debian's or conda-forge's layout.
+Toolkit toolkitAt(const std::filesystem::path& root);
+
+}  // namespace gridstride::toolchain
