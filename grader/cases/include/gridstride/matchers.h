@@ -1,0 +1,132 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "gridstride/buffer.h"
+
+// Matchers for a buffer, as in EXPECT_THAT(c, ElementsNear(expected)). When one fails, the student
+// is told the pattern of the wrong elements, and which line and thread wrote them.
+namespace gridstride::cases {
+
+// Within so many representable values of the buffer's type.
+struct Ulps {
+  std::uint64_t count = 4;
+};
+
+// Within absolute + relative * |expected|.
+struct Within {
+  double absolute = 0, relative = 0;
+};
+
+// An expected sum, which knows how far rounding can move it in any order of addition, with or
+// without fused multiply-adds. The bound grows with the number of terms, so for long sums use small
+// whole numbers: those must come out exactly, and a single dropped term shows.
+struct Sum {
+  double value = 0;
+  double magnitude = 0;  // the sum of the terms' absolute values
+  std::uint64_t terms = 0;
+  bool whole = true;
+
+  Sum& operator+=(double term) {
+    const double size = term < 0 ? -term : term;
+    value += term;
+    magnitude += size;
+    ++terms;
+    whole = whole && size < 0x1p53 && size == static_cast<double>(static_cast<std::int64_t>(size));
+    return *this;
+  }
+};
+
+// What a buffer's elements should be.
+class Expectation {
+ public:
+  virtual ~Expectation() = default;
+
+  virtual const std::type_info& element() const = 0;  // void if any floating-point type will do
+  virtual std::size_t size() const = 0;
+  // Whether element `at` of the buffer would be right at `index`.
+  virtual bool accepts(const AnyBuffer& buffer, std::size_t at, std::size_t index) const = 0;
+  virtual std::string actualText(const AnyBuffer& buffer, std::size_t at) const = 0;
+  virtual std::string expectedText(const AnyBuffer& buffer, std::size_t index) const = 0;
+};
+
+class BufferMatcher {
+ public:
+  using is_gtest_matcher = void;
+  using Check = std::function<std::optional<Finding>(const AnyBuffer&)>;
+
+  BufferMatcher(std::string description, Check check);
+  explicit BufferMatcher(std::shared_ptr<const Expectation> expectation);
+
+  bool MatchAndExplain(const AnyBuffer& buffer, std::ostream* explanation) const;
+  void DescribeTo(std::ostream* out) const;
+  void DescribeNegationTo(std::ostream* out) const;
+
+ private:
+  std::string description_;
+  Check check_;
+};
+
+// For buffers of float or double. NaN is right only where NaN is expected.
+BufferMatcher ElementsNear(const std::vector<float>& expected, Ulps ulps = {});
+BufferMatcher ElementsNear(std::vector<double> expected, Ulps ulps = {});
+BufferMatcher ElementsNear(const std::vector<float>& expected, Within within);
+BufferMatcher ElementsNear(std::vector<double> expected, Within within);
+BufferMatcher ElementsNear(const std::vector<Sum>& expected);
+
+// For any element type: same(actual, expected) decides. Give a struct an operator<< to print it.
+template <class T, class Same>
+BufferMatcher ElementsMatch(std::vector<T> expected, Same same) {
+  struct Values : Expectation {
+    Values(std::vector<T> values, Same same) : values(std::move(values)), same(std::move(same)) {}
+
+    static T read(const AnyBuffer& buffer, std::size_t at) {
+      T value;
+      std::memcpy(&value, &buffer.bytes()[at * sizeof value], sizeof value);
+      return value;
+    }
+    static std::string text(const T& value) {
+      if constexpr (std::is_integral_v<T>) return std::to_string(value);
+      return testing::PrintToString(value);
+    }
+    const std::type_info& element() const override { return typeid(T); }
+    std::size_t size() const override { return values.size(); }
+    bool accepts(const AnyBuffer& buffer, std::size_t at, std::size_t index) const override {
+      return same(read(buffer, at), values[index]);
+    }
+    std::string actualText(const AnyBuffer& buffer, std::size_t at) const override {
+      return text(read(buffer, at));
+    }
+    std::string expectedText(const AnyBuffer& /*buffer*/, std::size_t index) const override {
+      return text(values[index]);
+    }
+
+    std::vector<T> values;
+    Same same;
+  };
+  return BufferMatcher(std::make_shared<Values>(std::move(expected), std::move(same)));
+}
+
+// Exactly, by operator==.
+template <class T>
+BufferMatcher ElementsEqual(std::vector<T> expected) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return ElementsNear(std::move(expected), Ulps{0});
+  } else {
+    return ElementsMatch(std::move(expected), [](const T& a, const T& b) { return a == b; });
+  }
+}
+
+// How the work was shared; a failure is a `requirement`. On a GPU they skip the case.
+BufferMatcher EachWrittenOnce();
+BufferMatcher NoThreadWritesMoreThan(std::uint64_t elements);
+
+}  // namespace gridstride::cases

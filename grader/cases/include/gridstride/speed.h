@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+// Timing at full size on a real GPU, for the suite OnPassing.
+namespace gridstride::cases {
+
+struct Race {
+  std::string title;  // "Transposing 8,192 x 8,192 floats"
+  double bytes = 0;   // that the task must read and write; gives GB/s beside the card's own copy
+  double flops = 0;   // gives GFLOP/s
+  // Launches the kernels and checks their output. It is called once for each contender, so make
+  // the inputs and expected values outside it, and the buffers inside.
+  std::function<void()> run;
+  // The naive version: a file of the lesson's `case_files`, by its file name. It has the kernels
+  // that `runNaive` launches, or those of `run` if that is empty.
+  std::string naive;
+  std::function<void()> runNaive;
+};
+
+// Milliseconds. A contender that is absent (the reference, in a handout) or wrong has none.
+struct RaceTimes {
+  std::optional<double> yours, naive, reference;
+  double copyGBps = 0;
+};
+
+// Times the student's kernels, the naive version and the reference, and shows a table. A time is
+// the median of repeats of all the launches of `run`, warmed up and with L2 cold. It skips the case
+// on the simulator; call gpuOnly() first to save making large inputs there.
+RaceTimes race(const Race& race);
+
+}  // namespace gridstride::cases
