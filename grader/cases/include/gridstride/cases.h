@@ -21,6 +21,7 @@
 #include "gridstride/bars.h"
 #include "gridstride/buffer.h"
 #include "gridstride/feedback.h"
+#include "gridstride/host.h"
 #include "gridstride/inputs.h"
 #include "gridstride/launch.h"
 #include "gridstride/matchers.h"

@@ -31,4 +31,7 @@ struct RaceTimes {
 // on the simulator; call gpuOnly() first to save making large inputs there.
 RaceTimes race(const Race& race);
 
+// In a `run` that calls host code, gives the contender's time, which the lesson's harness took.
+void finishedIn(double ms);
+
 }  // namespace gridstride::cases

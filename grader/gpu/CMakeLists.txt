@@ -1,0 +1,1 @@
+gridstride_part(gpu USES finding support ${CMAKE_DL_LIBS})
