@@ -62,13 +62,13 @@ struct Lesson {
   Build build = Build::Debug;
   bool needsGpu = false;
 
-  fs::path text;          // lessons/NAME/lesson.md
-  fs::path exercise;      // exercises/NAME.cu; the student's, so it may be absent
-  fs::path cases;         // solutions/NAME/cases.cpp
-  fs::path solution;      // solutions/NAME/solution.cu; empty in a handout
-  fs::path stub;          // lessons/NAME/stub.cu in a handout; otherwise empty
-  fs::path harness;       // solutions/NAME/harness.cpp; empty if there is none
-  fs::path privateCases;  // solutions/NAME/private_cases.cpp; empty if there is none
+  fs::path text;                    // lessons/NAME/lesson.md
+  fs::path exercise;                // exercises/NAME.cu; the student's, so it may be absent
+  fs::path cases;                   // solutions/NAME/cases.cpp
+  fs::path solution;                // solutions/NAME/solution.cu; empty in a handout
+  fs::path stub;                    // lessons/NAME/stub.cu in a handout; otherwise empty
+  fs::path harness;                 // solutions/NAME/harness.cpp; empty if there is none
+  fs::path privateCases;            // solutions/NAME/private_cases.cpp; empty if there is none
   std::vector<fs::path> headers;    // which the student's file may include, by their file names
   std::vector<fs::path> caseFiles;  // which only the cases and the harness include or read
 
@@ -107,6 +107,9 @@ std::optional<fs::path> findCourse(const fs::path& start);
 
 // Reads ROOT/course.yaml. Throws Error that lists every mistake, with its line and the likely fix.
 Course loadCourse(const fs::path& root);
+
+// As loadCourse, with `text` in place of the file.
+Course parseCourse(const fs::path& root, std::string text);
 
 // SHA-256 of all that decides a lesson's marks: its cases, harness, headers, case files, flags,
 // limits and points. Texts, hints, quizzes, seeds and the course's location are not in it.

@@ -88,7 +88,7 @@ struct Chart {
 // "counted", "modelled" or "measured".
 std::string toString(Basis basis);
 
-// A whole number in full with commas, "65,536", and any other to three digits, "0.00412".
+// Whole numbers and those from 100 up as "65,536", and any other to three digits, "0.00412".
 std::string formatNumber(double value);
 
 }  // namespace gridstride::report

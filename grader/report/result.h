@@ -26,6 +26,7 @@ struct CaseResult {
   std::string skipReason;
   bool isPrivate = false;
   std::vector<Code> codes;  // of its findings
+  std::string trace;        // JSON for the page's pictures, if it was asked for
 
   bool operator==(const CaseResult&) const = default;
 };
@@ -56,6 +57,7 @@ struct Result {
   int score = 0, maxScore = 0;
   Backend backend = Backend::Sim;  // the one that gave the score
   std::string card;                // the GPU's name, if any case ran on one
+  bool wallClockTimeout = false;   // so a busy machine may be the cause
 
   std::vector<CaseResult> cases;  // a case that ran on both backends is here twice
   std::vector<GroupResult> groups;
@@ -77,6 +79,9 @@ struct Result {
 
 // The design's JSON report. Bytes that are not UTF-8 become U+FFFD.
 std::string toJsonText(const Result& result);
+
+// What --json prints when the grader could not grade.
+std::string errorJsonText(std::string_view message);
 
 // Throws Error if the text is not a result of this format.
 Result parseResult(std::string_view json);

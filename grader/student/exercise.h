@@ -12,6 +12,9 @@ namespace gridstride::student {
 // the file has these very contents, that one is returned.
 fs::path keepBackup(const course::Course& course, const fs::path& file, std::string_view contents);
 
+// As writeFileDurably, but a symbolic link stays a link, and the file that it names is replaced.
+void writeThroughLinks(const fs::path& file, std::string_view contents);
+
 // Restores the stub. Returns the backup, unless the exercise was absent or the stub already.
 std::optional<fs::path> resetExercise(const course::Course& course, const course::Lesson& lesson);
 

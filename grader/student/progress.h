@@ -30,7 +30,8 @@ struct Progress {
 
 fs::path progressFile(const course::Course& course);
 
-// A damaged file is renamed and progress starts empty. One of a newer format is an Error.
+// A damaged file is moved to the backups and progress starts empty. One of a newer format is an
+// Error.
 Progress loadProgress(const course::Course& course);
 
 // Reads, changes and writes under a lock, so that other processes' and threads' changes are kept.

@@ -1,0 +1,2 @@
+gridstride_part(course USES finding support PkgConfig::yaml
+                TEST_USES nlohmann_json::nlohmann_json)

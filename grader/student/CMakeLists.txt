@@ -1,0 +1,1 @@
+gridstride_part(student USES course support nlohmann_json::nlohmann_json Threads::Threads)
