@@ -75,6 +75,7 @@ struct LaunchRecord {
   bool ran = false;    // false if it was refused, or the device had already failed
   bool first = false;  // this kernel had not run before, so its time includes loading it
   sim::LaunchResult result;
+  std::uint64_t distinctSectors = 0;  // of global memory: those read, and those written
 };
 
 // One thing that the host code did.

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <chrono>
-#include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -36,6 +35,7 @@ struct LaunchContext {
 
 // How the simulated device and its runtime behave.
 struct RuntimeOptions {
+  std::vector<std::shared_ptr<const ptx::Module>> modules;  // toolchain::Build::ptx, parsed
   sim::SourceNamer namer;
   DeviceProfile profile = h100();
   std::optional<TimeModel> timeModel;  // the profile's, if unset
@@ -46,7 +46,9 @@ struct RuntimeOptions {
   // Keep every launch's counters. Otherwise they are taken only once the program makes an event.
   bool count = true;
   std::uint64_t memoryBytes = std::uint64_t{1} << 30;
-  std::uint64_t budget = 200'000'000;  // warp instructions, for all launches together
+  // Warp instructions, for all launches together. Calls and copies are charged a little too, so
+  // that an endless loop of them ends alike on every machine.
+  std::uint64_t budget = 200'000'000;
   std::size_t logLimit = 100'000;      // later calls are carried out, but not logged
 
   std::function<void(const LaunchContext&)> beforeLaunch;

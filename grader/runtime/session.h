@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -9,6 +8,7 @@
 
 #include "runtime/log.h"
 #include "runtime/options.h"
+#include "sandbox/policy.h"
 
 namespace gridstride::runtime {
 
@@ -16,16 +16,13 @@ enum class Backend : std::uint8_t { Simulator, Gpu };
 
 struct SessionOptions : RuntimeOptions {
   Backend backend = Backend::Simulator;
-  std::filesystem::path object;  // the student's code: a shared object with debug information
-  // Optional: a shared object built with -g, whose undefined symbols the student's object defines.
-  // They are bound when first called, so look for them with Session::functions beforehand.
-  std::filesystem::path harness;
-  std::filesystem::path cudaLibrary;  // from cudaLibraryFor (runtime/cuda_library.h)
+  std::filesystem::path object;       // toolchain::Build::object, with the lesson's harness in it
+  std::filesystem::path cudaLibrary;  // what that was linked with; see runtime/cuda_library.h
+  std::vector<std::filesystem::path> readable;  // Toolkit::runtimeFiles
 
-  bool mustConfine = true;                      // throw Error where the machine cannot confine
-  std::chrono::milliseconds wallLimit{20'000};  // on time spent in host code; 0 for none
-  std::uint64_t hostMemoryBytes = std::uint64_t{2} << 30;
-  std::size_t outputLimit = std::size_t{1} << 20;  // printing more ends it with a finding
+  // On the host code. Time that the simulator takes does not count.
+  sandbox::Limits limits = sandbox::defaultLimits(sandbox::Role::Worker);
+  sandbox::Unconfined unconfined = sandbox::Unconfined::Refuse;
 
   std::filesystem::path workingDir;  // writable; a fresh scratch folder if empty
   bool inheritStdin = false;         // otherwise standard input is empty
@@ -33,8 +30,8 @@ struct SessionOptions : RuntimeOptions {
   std::function<void(int stream, std::string_view bytes)> onOutput;
 };
 
-// A host function that the object or the harness defines. Types are spelt as the demangler spells
-// them, without typedefs.
+// A host function that the object defines. Types are spelt as the demangler spells them, without
+// typedefs.
 struct HostFunction {
   std::string name;        // "addOnGpu"
   std::string symbol;      // mangled, unless it is extern "C"
@@ -95,7 +92,6 @@ class Session {
   DeviceBuffer deviceBuffer(const std::string& name, std::uint64_t size,
                             std::span<const std::byte> contents = {},
                             const ptx::DebugType& element = {});
-  // Using a buffer that unfinished work writes is the student's `missing-sync`.
   std::vector<std::byte> read(const HostBuffer& buffer);
   std::vector<std::byte> read(const DeviceBuffer& buffer);
 
@@ -114,6 +110,9 @@ class Session {
   const std::vector<Finding>& findings() const;  // first cause first
   const std::string& standardOutput() const;     // the kernels' printf too
   const std::string& standardError() const;
+
+  // Whether a kernel printed something that no synchronisation followed.
+  bool printedWithoutSync() const;
 
   // Empty on a GPU. Pointers in it live as long as the session.
   const std::vector<Call>& log() const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "runtime/log.h"
@@ -25,9 +26,10 @@ const DeviceProfile& h100();
 const DeviceProfile& h200();
 
 // What two events round a warmed-up launch would measure, from optimised PTX's counters. `scale`
-// extrapolates to a problem that many times as large.
+// extrapolates to a problem that many times as large. Without LaunchRecord::distinctSectors, no
+// access is taken to hit a cache, which is right for a kernel that uses each sector once.
 double kernelMs(const sim::Counters& counters, const DeviceProfile& device = h100(),
-                double scale = 1);
+                double scale = 1, std::optional<std::uint64_t> distinctSectors = {});
 
 double copyMs(std::uint64_t bytes, Direction direction, bool pageable,
               const DeviceProfile& device = h100());
