@@ -9,10 +9,14 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Programs find our libraries relative to themselves, so the tree is installed as it was built.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+add_link_options(LINKER:--as-needed)
 
 include(GNUInstallDirs)
 include(cmake/Parts.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Cuda.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -72,3 +72,25 @@ function(gridstride_part name)
                          DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
   endif()
 endfunction()
+
+# gridstride_program(NAME FOLDER SOURCES file... [USES target...])
+#
+# A program in FOLDER of the build tree: bin, libexec or lib/gridstride are installed, tests is not.
+function(gridstride_program name folder)
+  cmake_parse_arguments(arg "" "" "SOURCES;USES" ${ARGN})
+  add_executable(${name} ${arg_SOURCES})
+  gridstride_configure(${name})
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+  set_target_properties(${name} PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+endfunction()
+
+# gridstride_share(FOLDER file...)
+#
+# Keeps a copy of each file in share/gridstride/FOLDER.
+function(gridstride_share folder)
+  foreach(file IN LISTS ARGN)
+    get_filename_component(name "${file}" NAME)
+    configure_file("${file}" "${GRIDSTRIDE_SHARE_DIR}/${folder}/${name}" COPYONLY)
+  endforeach()
+endfunction()

@@ -23,4 +23,7 @@ class Scratch {
   Descriptor lock_;
 };
 
+// Removes the user's Scratch folders in `parent` whose owners have died.
+void removeAbandonedScratch(const std::filesystem::path& parent);
+
 }  // namespace gridstride::sandbox

@@ -1,0 +1,65 @@
+#include "sandbox/host.h"
+
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "sandbox/landlock_abi.h"
+#include "support/error.h"
+
+namespace gridstride::sandbox {
+namespace {
+
+int landlockVersion() {
+  const long version = ::syscall(landlock::kCreateRuleset, nullptr, 0, landlock::kAskVersion);
+  return static_cast<int>(std::max(version, 0L));
+}
+
+// A kernel that has filters gets as far as reading the null one.
+bool hasSeccomp() {
+  return ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, nullptr) != 0 && errno == EFAULT;
+}
+
+// Ubuntu grants the namespace and then refuses every use of it, so a mount is tried too.
+bool hasNamespaces() {
+  const pid_t child = ::fork();
+  if (child == 0) {
+    ::_exit(::unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0 ||
+            ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0);
+  }
+  int status = -1;
+  return child > 0 && TEMP_FAILURE_RETRY(::waitpid(child, &status, 0)) == child && status == 0;
+}
+
+}  // namespace
+
+std::string Host::obstacle() const {
+  if (!seccomp) {
+    return "this kernel has no seccomp filters, so a program cannot be kept off the network. "
+           "Use a kernel built with CONFIG_SECCOMP_FILTER, as every major distribution's is";
+  }
+  if (!canConfine()) {
+    return "this machine offers neither Landlock nor user namespaces, so a program cannot be kept "
+           "from your files. Use Linux 5.13 or later with landlock in /sys/kernel/security/lsm "
+           "(in a container, Docker 23 or later), or allow unprivileged user namespaces";
+  }
+  return {};
+}
+
+const Host& diagnoseHost() {
+  static const Host host{landlockVersion(), hasSeccomp(), hasNamespaces()};
+  return host;
+}
+
+void requireConfinement() {
+  if (diagnoseHost().canConfine()) return;
+  throw Error("refusing to run other people's code unconfined: " + diagnoseHost().obstacle());
+}
+
+}  // namespace gridstride::sandbox

@@ -1,0 +1,207 @@
+#include "sandbox/process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <sstream>
+
+#include "sandbox/orders.h"
+#include "sandbox/system_call.h"
+#include "support/files.h"
+#include "support/layout.h"
+
+namespace gridstride::sandbox {
+namespace {
+
+Descriptor memoryFile() {
+  return Descriptor(checked(::memfd_create("gridstride", MFD_CLOEXEC | MFD_ALLOW_SEALING),
+                            "create a file in memory"));
+}
+
+Descriptor sealedFile(std::string_view contents) {
+  Descriptor file = memoryFile();
+  for (std::size_t done = 0; done < contents.size();) {
+    done +=
+        checked(::pwrite(file.get(), contents.data() + done, contents.size() - done, off_t(done)),
+                "write a child's input");
+  }
+  checked(::fcntl(file.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK),
+          "seal a child's input");
+  return file;
+}
+
+std::string contentsOf(const Descriptor& file) {
+  return readFile(fmt::format("/proc/self/fd/{}", file.get()));
+}
+
+Orders ordersFor(const Command& command) {
+  const auto program = findProgram(command.argv.at(0));
+  if (!program)
+    throw Error(fmt::format("cannot run {}: there is no such program", command.argv[0]));
+  Orders orders{.settings = {.limits = command.limits,
+                             .echoOutput = command.echoOutput,
+                             .mergeOutput = command.mergeOutput,
+                             .inherited = static_cast<int>(command.descriptors.size()),
+                             .keptBytes = command.keptBytes},
+                .program = *program,
+                .directory = command.directory,
+                .argv = command.argv,
+                .environment = command.environment};
+  if (const auto& policy = command.policy) {
+    if (policy->unconfined == Unconfined::Refuse) requireConfinement();
+    orders.settings.confined = true;
+    orders.settings.host = diagnoseHost();
+    orders.settings.role = policy->role;
+    if (!policy->scratch.empty()) orders.scratch = fs::absolute(policy->scratch);
+    for (const fs::path& path : policy->readable) orders.readable.push_back(fs::absolute(path));
+  }
+  return orders;
+}
+
+// Starts the supervisor with descriptors[i] as its descriptor i; -1 leaves the caller's in place.
+int spawnSupervisor(const std::vector<int>& descriptors) {
+  // Copies above the targets, so that no move overwrites a source that is still to be moved.
+  const int count = static_cast<int>(descriptors.size());
+  std::vector<Descriptor> copies;
+  copies.reserve(count);
+  for (const int fd : descriptors) {
+    copies.emplace_back(fd < 0 ? -1 : checked(::fcntl(fd, F_DUPFD_CLOEXEC, count), "pass a file"));
+  }
+  std::string program = libraryDir() / "supervisor";
+  const std::array<char*, 2> argv{program.data(), nullptr};
+
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  for (int target = 0; target < count; ++target) {
+    if (copies[target]) ::posix_spawn_file_actions_adddup2(&actions, copies[target].get(), target);
+  }
+  pid_t pid = -1;
+  const int problem = ::posix_spawn(&pid, argv[0], &actions, nullptr, argv.data(), environ);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (problem != 0) throw Error(fmt::format("cannot run {}: {}", program, std::strerror(problem)));
+  return pid;
+}
+
+Report receive(const Descriptor& control) {
+  Report report;
+  ssize_t size = 0;
+  // ECONNRESET only says that a late request to stop was never read. The report follows it.
+  do {
+    size = ::recv(control.get(), &report, sizeof report, 0);
+  } while (size < 0 && (errno == EINTR || errno == ECONNRESET));
+  if (size != sizeof report) throw Error("the sandbox's supervisor was killed");
+  if (report.failure[0] != '\0') throw Error(report.failure.data());
+  return report;
+}
+
+std::string describe(const Report& report, const Limits& limits) {
+  const auto seconds = [](auto time) { return std::chrono::duration<double>(time).count(); };
+  const auto size = [](std::uint64_t bytes) {
+    return bytes % kMiB == 0 ? fmt::format("{} MiB", bytes / kMiB) : fmt::format("{} bytes", bytes);
+  };
+  switch (report.ending) {
+    case Ending::Exited: return fmt::format("exited with status {}", report.status);
+    case Ending::Signalled:
+      return fmt::format("was ended by signal {} ({})", report.status, ::strsignal(report.status));
+    case Ending::Stopped: return "was stopped";
+    case Ending::ForbiddenCall:
+      return "tried to start a process, use the network or signal another process, which is not "
+             "allowed";
+    case Ending::CpuTime:
+      return fmt::format("used more than {:g} s of processor time", seconds(limits.cpuTime));
+    case Ending::WallTime:
+      return fmt::format("was still running after {:g} s", seconds(limits.wallTime));
+    case Ending::Memory:
+      return fmt::format("used more than {} of memory", size(limits.memoryBytes));
+    case Ending::Output: return fmt::format("printed more than {}", size(limits.outputBytes));
+    case Ending::Scratch:
+      return fmt::format("wrote more than {} of files", size(limits.scratchBytes));
+    case Ending::Tasks:
+      return fmt::format("started more than {} threads or processes", limits.tasks);
+  }
+  return {};
+}
+
+}  // namespace
+
+Process::Process(const Command& command)
+    : limits_(command.limits), out_(memoryFile()), err_(memoryFile()) {
+  const Descriptor orders = sealedFile(encode(ordersFor(command)));
+  const Descriptor input = command.inheritInput ? Descriptor() : sealedFile(command.input);
+  {
+    std::array<int, 2> ends{};
+    checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "make a socket");
+    control_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+    std::vector<int> descriptors{input.get(),  -1,         -1,        theirs.get(),
+                                 orders.get(), out_.get(), err_.get()};
+    descriptors.insert(descriptors.end(), command.descriptors.begin(), command.descriptors.end());
+    supervisor_ = spawnSupervisor(descriptors);
+  }
+  try {
+    pid_ = receive(control_).pid;
+  } catch (const Error&) {
+    reapSupervisor();
+    throw;
+  }
+}
+
+Process::~Process() {
+  stop();
+  reapSupervisor();
+}
+
+std::string Process::out() const { return contentsOf(out_); }
+
+std::string Process::err() const { return contentsOf(err_); }
+
+void Process::stop() const { ::send(control_.get(), "s", 1, MSG_NOSIGNAL | MSG_DONTWAIT); }
+
+Outcome Process::wait() {
+  if (outcome_) return *outcome_;
+  const Report report = receive(control_);
+  reapSupervisor();
+  return outcome_.emplace(Outcome{.ending = report.ending,
+                                  .status = report.status,
+                                  .out = out(),
+                                  .err = err(),
+                                  .truncated = report.truncated,
+                                  .cpuTime = report.cpuTime,
+                                  .peakMemoryBytes = report.peakMemoryBytes,
+                                  .description = describe(report, limits_)});
+}
+
+void Process::reapSupervisor() {
+  if (supervisor_ > 0) TEMP_FAILURE_RETRY(::waitpid(supervisor_, nullptr, 0));
+  supervisor_ = -1;
+}
+
+Outcome run(const Command& command) { return Process(command).wait(); }
+
+std::vector<std::string> currentEnvironment() {
+  std::vector<std::string> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) all.emplace_back(*entry);
+  return all;
+}
+
+std::optional<fs::path> findProgram(const std::string& name) {
+  const auto runnable = [](const fs::path& file) {
+    std::error_code ignored;
+    return fs::is_regular_file(file, ignored) && ::access(file.c_str(), X_OK) == 0;
+  };
+  if (name.find('/') != std::string::npos) {
+    return runnable(name) ? std::optional(fs::absolute(name)) : std::nullopt;
+  }
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "/usr/bin:/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (!folder.empty() && runnable(fs::path(folder) / name)) return fs::absolute(folder) / name;
+  }
+  return std::nullopt;
+}
+
+}  // namespace gridstride::sandbox

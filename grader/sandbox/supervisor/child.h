@@ -1,0 +1,31 @@
+#pragma once
+
+#include "sandbox/orders.h"
+
+namespace gridstride::sandbox {
+
+// The supervised program, in a process group of its own.
+class Child {
+ public:
+  // Returns when the program is running, confined as ordered. Throws Error.
+  explicit Child(const Orders& orders);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { finish(); }
+
+  int pid() const { return pid_; }
+  const Descriptor& out() const { return out_; }
+  const Descriptor& err() const { return err_; }
+  bool hasEnded() const;
+
+  // Kills what is left of the child and its descendants. Returns the child's wait status.
+  int finish();
+
+ private:
+  int pid_ = -1;
+  Descriptor out_;
+  Descriptor err_;
+  Descriptor procFolder_;
+};
+
+}  // namespace gridstride::sandbox

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cerrno>
+#include <cstring>
+#include <string>
+
+#include "support/error.h"
+
+namespace gridstride::sandbox {
+
+// Returns a system call's result, or throws "cannot <action>: <the system's reason>".
+template <typename Result>
+Result checked(Result result, const std::string& action) {
+  if (result < 0) throw Error("cannot " + action + ": " + std::strerror(errno));
+  return result;
+}
+
+}  // namespace gridstride::sandbox
