@@ -59,7 +59,7 @@ struct Relocation {
   std::optional<int> byte;  // written 0xFF00(symbol): only that byte of the address is stored
 };
 
-// Any declaration. `%r<5>` gives five of them.
+// Any declaration. `%r<5>` gives one for each of the five that the function mentions.
 struct Variable {
   std::string name;  // unique within its function: the parser renames what an inner scope declares
   Space space = Space::Register;
@@ -106,6 +106,7 @@ struct Instruction {
   std::vector<Operand> operands;
   std::optional<Operand> guard;  // @p or @!p
   // The .loc in force, then each place that it was inlined at, outermost last.
+  // No line is 0: a .loc with line 0 leaves the one before it in force.
   std::vector<Location> locations;
 
   bool has(std::string_view modifier) const;
