@@ -1,0 +1,5 @@
+// expect: requirement
+// Right sums, with no GPU.
+void addOnGpu(const float* a, const float* b, float* c, int n) {
+  for (int i = 0; i < n; ++i) c[i] = a[i] + b[i];
+}

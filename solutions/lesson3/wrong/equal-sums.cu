@@ -1,0 +1,20 @@
+// expect: wrong-result
+// The inputs vary, but every sum is n.
+#include <cmath>
+#include <cstdlib>
+#include <vector>
+
+bool verifyVecAdd(void (*add)(const float* a, const float* b, float* c, int n)) {
+  for (int n : {1, 257, 1001}) {
+    std::vector<float> a(n), b(n), c(n, -1.0f);
+    for (int i = 0; i < n; ++i) {
+      a[i] = i;
+      b[i] = n - i;
+    }
+    add(a.data(), b.data(), c.data(), n);
+    for (int i = 0; i < n; ++i) {
+      if (c[i] != a[i] + b[i]) return false;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,60 @@
+#include <set>
+
+#include "speedup_table.h"
+#include "verdicts.h"
+
+using namespace vector_addition;
+
+namespace {
+
+// c may honestly hold the CPU's sums, so the kernel's are looked for in the device's memory.
+void expectSums(int n) {
+  const Vectors in(n);
+  const auto sums = sum(in.a, in.b);
+  std::set<float> unseen(sums.begin(), sums.end());
+  CallOptions options;
+  if (!onGpu()) {
+    options.afterLaunch = [&](const LaunchContext& context, const auto& /*result*/) {
+      if (unseen.empty()) return;
+      forEachFloat(context, [&](auto& /*allocation*/, std::size_t /*at*/, float value) {
+        if (value > kGreatestA) unseen.erase(value);
+      });
+    };
+  }
+  const Timing timing = timeVecAdd(options, in);
+  EXPECT_THAT(timing.c, ElementsEqual(sums));
+  if (onGpu() || hasFindings() || unseen.empty()) return;
+  fail(fault("c is right, but no kernel computed all of its " + count(n) + " sums",
+             "The GPU must do the same work as the CPU. Do you launch the kernel, with a thread "
+             "for every element?",
+             timing.run.where));
+}
+
+// Times mean nothing until the work itself is right, which RightSums reports.
+void judge(Fault (*judgeTime)(const Coverage&), void (*remark)(const Coverage&) = nullptr) {
+  simulatorOnly("what each time covers");
+  const Coverage covers;
+  EXPECT_THAT(covers.plain().c, ElementsEqual(sum(covers.inputs().a, covers.inputs().b)));
+  if (hasFindings()) return;
+  if (covers.done(Work::Kernel) < 1 - kSlack) skip("no kernel added the whole vectors");
+  if (const Fault found = judgeTime(covers)) return fail(*found);
+  if (remark != nullptr) remark(covers);
+}
+
+}  // namespace
+
+TEST(TimeVecAdd, RightSums) { expectSums(Coverage::kN); }
+TEST(TimeVecAdd, OneElement) { expectSums(1); }
+
+TEST(TimeVecAdd, CpuMsCoversTheLoop) { judge(judgeCpuMs); }
+TEST(TimeVecAdd, KernelMsCoversOneWarmKernel) { judge(judgeKernelMs); }
+
+TEST(TimeVecAdd, TotalMsCoversTheCopies) {
+  judge(judgeTotalMs, [](const Coverage& covers) {
+    const std::string extra = extraInTotal(covers);
+    if (extra.empty()) return;
+    note("totalMs also covers " + extra + ", so it makes the GPU look slower than it is.");
+  });
+}
+
+TEST(OnPassing, Speedup) { showSpeedup(); }

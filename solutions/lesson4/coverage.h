@@ -1,0 +1,147 @@
+#pragma once
+
+#include <runtime/time_model.h>
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "../common/vector_addition.h"
+
+// What a reported time covers, found by experiment. The student's function is run again with one
+// kind of work made far slower on the modelled clock, and a time covers that work as often as it
+// grows by the delay. This holds for events and host clocks, and for any sum, mean, median or
+// minimum of intervals. A time that was made up does not grow.
+namespace vector_addition {
+
+enum class Time : std::uint8_t { Cpu, Kernel, Total };
+
+inline std::string nameOf(Time time) {
+  return time == Time::Cpu ? "cpuMs" : time == Time::Kernel ? "kernelMs" : "totalMs";
+}
+
+// Each is counted in its own unit.
+enum class Work : std::uint8_t {
+  Kernel,       // whole additions: n floats stored
+  FirstLaunch,  // the first launch of the run
+  CopyIn,       // arrays of n floats
+  CopyOut,      // arrays of n floats
+  Allocation,   // calls that allocate or free
+  OtherDevice,  // memsets, and copies within the device
+  HostSteps,    // basic blocks of the student's host code
+};
+
+struct Timing {
+  HostRun run;
+  std::vector<float> times;  // by Time; empty unless the function returned
+  Buffer<float> c;
+
+  double operator[](Time time) const { return times.at(static_cast<std::size_t>(time)); }
+};
+
+inline Timing timeVecAdd(const CallOptions& options, const Vectors& in) {
+  const auto c = output<float>("c", in.n), cpu = output<float>("cpuMs", 1),
+             kernel = output<float>("kernelMs", 1), total = output<float>("totalMs", 1);
+  Timing timing{call(options, "timeVecAdd", input("a", in.a), input("b", in.b), c, named("n", in.n),
+                     cpu, kernel, total),
+                {},
+                c};
+  if (timing.run.ending == HostRun::Ending::Returned) timing.times = {cpu[0], kernel[0], total[0]};
+  return timing;
+}
+
+// How much of the work one call does. Every kernel's first launch counts as FirstLaunch here.
+inline double amountOf(Work work, const Call& call, int n) {
+  const double array = static_cast<double>(n) * sizeof(float);
+  const auto copied = [&](Direction direction) {
+    const bool matches = call.kind == CallKind::Copy && call.direction == direction;
+    return matches ? static_cast<double>(call.bytes) / array : 0;
+  };
+  switch (work) {
+    case Work::Kernel:
+      if (!isLaunch(call)) return 0;
+      return static_cast<double>(call.launch->result.counters.globalStoreBytes) / array;
+    case Work::FirstLaunch: return isLaunch(call) && call.launch->first ? 1 : 0;
+    case Work::CopyIn: return copied(Direction::HostToDevice);
+    case Work::CopyOut: return copied(Direction::DeviceToHost);
+    case Work::Allocation:
+      return call.kind == CallKind::Allocate || call.kind == CallKind::Free ? 1 : 0;
+    case Work::OtherDevice:
+      return call.kind == CallKind::Memset || copied(Direction::DeviceToDevice) > 0 ? 1 : 0;
+    case Work::HostSteps: return 0;
+  }
+  return 0;
+}
+
+class Coverage {
+ public:
+  // Large enough that a loop over it stands out from the code round a launch.
+  static constexpr int kN = 10'007;
+
+  // Runs the function as it is. Its findings are the case's.
+  Coverage() : in_(kN), plain_(timeVecAdd({}, in_)) {}
+
+  const Vectors& inputs() const { return in_; }
+  const Timing& plain() const { return plain_; }
+  const std::vector<Call>& log() const { return plain_.run.log(); }
+
+  // How much of the work the whole run does.
+  double done(Work work) const {
+    double total = 0;
+    for (const Call& call : log()) total += amountOf(work, call, kN);
+    return work == Work::HostSteps && !log().empty() ? static_cast<double>(log().back().hostSteps)
+                                                     : total;
+  }
+
+  // How much of the work the time covers; with a line, of the work that was asked for there.
+  double of(Time time, Work work, int line = 0) const {
+    if (done(work) == 0) return 0;
+    // The times do not depend on the inputs' values, so the cases share their experiments.
+    static std::map<std::pair<Work, int>, std::vector<float>> slowed;
+    auto [entry, isNew] = slowed.try_emplace({work, line});
+    if (isNew) entry->second = runSlowed(work, line);
+    return (entry->second.at(static_cast<std::size_t>(time)) - plain_[time]) / delayOf(work);
+  }
+
+  // The first line with work of this kind that the time covers.
+  SourceLine lineIn(Time time, Work work) const {
+    std::set<int> tried;
+    for (const Call& call : log()) {
+      if (amountOf(work, call, kN) == 0 || !tried.insert(call.where.line).second) continue;
+      if (of(time, work, call.where.line) > 1e-3) return call.where;
+    }
+    return {};
+  }
+
+ private:
+  // Milliseconds for each unit: so long that nothing else in a run matters beside it.
+  static double delayOf(Work work) { return work == Work::HostSteps ? 0.01 : 100; }
+
+  static TimeModel modelWithSlow(Work work, int line) {
+    TimeModel model = TimeModel::of(gridstride::runtime::h100());
+    if (work == Work::HostSteps) model.hostStepMs += delayOf(work);
+    auto& cost = work == Work::Allocation ? model.hostMs : model.deviceMs;
+    cost = [usual = cost, work, line, launched = false](const Call& call) mutable {
+      // Any earlier launch is accepted as a warm-up, though only the same kernel's is a full one.
+      const bool exempt =
+          (work == Work::FirstLaunch && launched) || (line != 0 && call.where.line != line);
+      launched = launched || isLaunch(call);
+      return usual(call) + (exempt ? 0 : delayOf(work) * amountOf(work, call, kN));
+    };
+    return model;
+  }
+
+  // Code that gives up when it sees a slow GPU has not shown what it covers, so nothing grows.
+  std::vector<float> runSlowed(Work work, int line) const {
+    CallOptions options;
+    options.judgeMyself = true;
+    options.timeModel = modelWithSlow(work, line);
+    const Timing timing = timeVecAdd(options, in_);
+    return timing.times.empty() ? plain_.times : timing.times;
+  }
+
+  Vectors in_;
+  Timing plain_;
+};
+
+}  // namespace vector_addition

@@ -1,0 +1,241 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include "coverage.h"
+
+// The first thing that is wrong with each of the three times, if anything is.
+namespace vector_addition {
+
+using Fault = std::optional<Finding>;
+
+inline constexpr double kSome = 1e-4;  // the least share that is more than the clocks' rounding
+inline constexpr double kSlack = 0.02;
+
+inline bool about(double value, double expected) {
+  return std::abs(value - expected) <= kSlack * expected;
+}
+
+inline Finding fault(std::string message, std::string advice, SourceLine where = {}) {
+  return {.code = Code::Requirement,
+          .message = std::move(message),
+          .where = std::move(where),
+          .advice = std::move(advice)};
+}
+
+inline Fault failedEventQuery(const Coverage& covers) {
+  using gridstride::runtime::Status;
+  for (const Call& call : covers.log()) {
+    if (call.kind != CallKind::ElapsedTime || call.status == Status::Success) continue;
+    if (call.status == Status::NotReady) {
+      return fault("cudaEventElapsedTime gave no time: the GPU had not yet reached the events",
+                   "cudaEventRecord only puts an event in the queue. How can the host wait for it?",
+                   call.where);
+    }
+    return fault("cudaEventElapsedTime gave no time: one of its events is not usable",
+                 "Was each event created, and then recorded, before this line?", call.where);
+  }
+  return std::nullopt;
+}
+
+// Whether the time is a reading of a clock at all.
+inline Fault unmeasured(const Coverage& covers, Time time) {
+  const double value = covers.plain()[time];
+  const std::string name = nameOf(time);
+  const bool grows = std::abs(covers.of(time, Work::HostSteps)) > kSome ||
+                     std::abs(covers.of(time, Work::Kernel)) > kSome ||
+                     std::abs(covers.of(time, Work::CopyIn)) > kSome ||
+                     std::abs(covers.of(time, Work::CopyOut)) > kSome;
+  if (grows && value >= 0) return std::nullopt;
+  if (Fault failed = failedEventQuery(covers)) return failed;
+  if (grows) return fault(name + " is negative", "Are its start and its stop in the right order?");
+  if (!(value >= 0)) {
+    return fault("*" + name + " is never set", "Measure it, and store it through the pointer.");
+  }
+  Finding finding = fault(name + " is " + formatNumber(value) + ", which is not a measured time",
+                          "Read a clock before and after the work, and store the difference.");
+  finding.details = {"It stayed the same when the grader made the CPU and the GPU slower."};
+  return finding;
+}
+
+// `share` would be 1 if the time were in milliseconds.
+inline Fault wrongUnit(Time time, double share) {
+  const std::string unit = about(share, 1e-3)  ? "seconds"
+                           : about(share, 1e3) ? "microseconds"
+                           : about(share, 1e6) ? "nanoseconds"
+                                               : "";
+  if (unit.empty()) return std::nullopt;
+  return fault(nameOf(time) + " is in " + unit + ", not in milliseconds",
+               "Which unit does your clock count in? A second has 1000 milliseconds.");
+}
+
+inline Finding tooLarge(Time time) {
+  return fault(nameOf(time) + " is larger than anything that was measured",
+               "Store the time between two readings of a clock, in milliseconds. Do not estimate "
+               "it from another number.");
+}
+
+// For a time that covers the right work.
+inline Fault wrongValue(const Coverage& covers, Time time) {
+  const double value = covers.plain()[time];
+  if (value == 0) {
+    return fault(nameOf(time) + " is 0, because it was rounded down to whole milliseconds",
+                 "These times are far less than a millisecond. How can you keep the fraction?");
+  }
+  if (value > covers.log().back().host.end + 0.002) return tooLarge(time);
+  return std::nullopt;
+}
+
+inline Finding noWarmUp(const Coverage& covers, Time time) {
+  Finding finding = fault(nameOf(time) + " includes the first launch, with no warm-up before it",
+                          "What can you do before you start to measure? With a host clock, also "
+                          "wait for the warm-up to finish.",
+                          std::ranges::find_if(covers.log(), isLaunch)->where);
+  finding.details = {"The first launch also loads the kernel, so it is much slower than the rest."};
+  return finding;
+}
+
+inline Fault alsoCovers(const Coverage& covers, Time time, Work work, const std::string& what) {
+  if (covers.of(time, work) <= kSlack) return std::nullopt;
+  return fault(nameOf(time) + " also covers " + what,
+               "What happens between its start and its stop? A host clock also counts earlier work "
+               "that the GPU had not finished at the start.",
+               covers.lineIn(time, work));
+}
+
+inline bool isReading(const Call& call) {
+  return call.kind == CallKind::Clock || call.kind == CallKind::EventRecord;
+}
+
+inline Fault judgeCpuMs(const Coverage& covers) {
+  constexpr Time kTime = Time::Cpu;
+  if (Fault found = unmeasured(covers, kTime)) return found;
+  if (Fault found = alsoCovers(covers, kTime, Work::Kernel, "the kernel")) return found;
+  if (Fault found = alsoCovers(covers, kTime, Work::CopyIn, "a copy to the GPU")) return found;
+  if (Fault found = alsoCovers(covers, kTime, Work::CopyOut, "a copy from the GPU")) return found;
+
+  const double steps = covers.of(kTime, Work::HostSteps);
+  const double loop = Coverage::kN / 16.0;  // the fewest steps of a loop, even an unrolled one
+  const Call* previous = nullptr;
+  double between = 0;  // steps from the first reading to the last
+  for (const Call& call : covers.log()) {
+    if (!isReading(call)) continue;
+    const auto gap = static_cast<double>(previous ? call.hostSteps - previous->hostSteps : 0);
+    if (Fault found = gap >= loop ? wrongUnit(kTime, steps / gap) : std::nullopt) return found;
+    between += gap;
+    previous = &call;
+  }
+  if (steps < loop) {
+    return fault("cpuMs does not cover a CPU loop over the n elements",
+                 "Is the whole loop between the two readings of the clock?");
+  }
+  if (steps > between * (1 + kSlack)) return tooLarge(kTime);
+  return wrongValue(covers, kTime);
+}
+
+inline Fault notOneAddition(const Coverage& covers) {
+  const double additions = covers.of(Time::Kernel, Work::Kernel);
+  if (about(additions, 1)) return std::nullopt;
+  const bool possible = additions <= covers.done(Work::Kernel) * (1 + kSlack);
+  if (Fault found = additions > 1 && possible ? std::nullopt : wrongUnit(Time::Kernel, additions)) {
+    return found;
+  }
+  if (!possible) return tooLarge(Time::Kernel);
+  if (additions > 1) {
+    return fault("kernelMs covers " + formatNumber(std::round(additions * 100) / 100) +
+                     " runs of the kernel, not one",
+                 "If you repeat the kernel, divide by the number of runs. With a host clock, wait "
+                 "for the warm-up to finish before you start.",
+                 covers.lineIn(Time::Kernel, Work::Kernel));
+  }
+  if (additions > kSome) {
+    return fault("kernelMs covers only " + formatNumber(std::round(additions * 1000) / 10) +
+                     "% of one addition",
+                 "Does the timed launch cover all n elements? If you take a mean, do you divide by "
+                 "the right number?",
+                 covers.lineIn(Time::Kernel, Work::Kernel));
+  }
+  Finding finding = fault("kernelMs does not cover the kernel's work",
+                          "Is the launch between the start and the stop? With a host clock, what "
+                          "makes the host wait for the kernel before the second reading?");
+  finding.details = {"It stayed the same when the grader made the kernel slower.",
+                     "A launch only puts the kernel in a queue, and returns at once."};
+  return finding;
+}
+
+inline Fault judgeKernelMs(const Coverage& covers) {
+  constexpr Time kTime = Time::Kernel;
+  if (Fault found = unmeasured(covers, kTime)) return found;
+  if (covers.of(kTime, Work::FirstLaunch) > kSome) return noWarmUp(covers, kTime);
+  for (const auto& [work, what] : {std::pair{Work::CopyIn, "a copy to the GPU"},
+                                   {Work::CopyOut, "a copy from the GPU"},
+                                   {Work::Allocation, "allocating or freeing memory"},
+                                   {Work::OtherDevice, "a memset or a copy inside the GPU"}}) {
+    if (Fault found = alsoCovers(covers, kTime, work, what)) return found;
+  }
+  if (Fault found = notOneAddition(covers)) return found;
+  if (covers.of(kTime, Work::HostSteps) > Coverage::kN / 2.0) {
+    return fault("kernelMs also covers a loop on the CPU",
+                 "What happens between its start and its stop, apart from the launch?");
+  }
+  return wrongValue(covers, kTime);
+}
+
+// With managed or mapped memory the data can move without a copy that anyone could time.
+inline bool needsCopy(const Coverage& covers, Work copy) {
+  const auto sharesMemory = [](const Call& call) {
+    return call.name == "cudaMallocManaged" || call.name == "cudaMallocHost" ||
+           call.name == "cudaHostAlloc" || call.name == "cudaHostRegister";
+  };
+  return covers.done(copy) > 0 || std::ranges::none_of(covers.log(), sharesMemory);
+}
+
+inline Fault leftOutOfTotal(const Coverage& covers) {
+  const double in = covers.of(Time::Total, Work::CopyIn);
+  const bool lacksIn = needsCopy(covers, Work::CopyIn) && in < 2 * (1 - kSlack);
+  const bool lacksOut =
+      needsCopy(covers, Work::CopyOut) && covers.of(Time::Total, Work::CopyOut) < 1 - kSlack;
+  std::vector<std::string> missing;
+  if (lacksIn) missing.emplace_back(about(in, 1) ? "one of the copies in" : "the copies in");
+  if (covers.of(Time::Total, Work::Kernel) < 1 - kSlack) missing.emplace_back("the kernel");
+  if (lacksOut) missing.emplace_back("the copy out");
+  if (missing.empty()) return std::nullopt;
+
+  std::string list = missing.front();
+  for (std::size_t i = 1; i < missing.size(); ++i) {
+    list += (i + 1 == missing.size() ? " and " : ", ") + missing[i];
+  }
+  return fault("totalMs leaves out " + list,
+               "It must start before a and b are copied to the GPU, and stop when c has arrived "
+               "back on the host.");
+}
+
+inline Fault judgeTotalMs(const Coverage& covers) {
+  constexpr Time kTime = Time::Total;
+  if (Fault found = unmeasured(covers, kTime)) return found;
+  const double additions = covers.of(kTime, Work::Kernel);
+  for (const Work work : {Work::Kernel, Work::CopyIn, Work::CopyOut}) {
+    if (covers.of(kTime, work) <= covers.done(work) * (1 + kSlack)) continue;
+    return wrongUnit(kTime, additions).value_or(tooLarge(kTime));
+  }
+  if (Fault found = additions < 1 ? wrongUnit(kTime, additions) : std::nullopt) return found;
+  if (Fault found = leftOutOfTotal(covers)) return found;
+
+  const Call& first = *std::ranges::find_if(covers.log(), isLaunch);
+  const bool timesTheFirst =
+      about(additions, 1) && amountOf(Work::Kernel, first, Coverage::kN) > kSlack;
+  if (timesTheFirst && covers.of(kTime, Work::FirstLaunch) > kSome) return noWarmUp(covers, kTime);
+  return wrongValue(covers, kTime);
+}
+
+// Work that makes totalMs too large without making it wrong about the copies; empty if none.
+inline std::string extraInTotal(const Coverage& covers) {
+  if (covers.of(Time::Total, Work::FirstLaunch) > kSome) return "the warm-up";
+  if (covers.of(Time::Total, Work::Kernel) > 1 + kSlack) return "more than one run of the kernel";
+  if (covers.of(Time::Total, Work::HostSteps) > Coverage::kN / 2.0) return "a loop on the CPU";
+  return "";
+}
+
+}  // namespace vector_addition
