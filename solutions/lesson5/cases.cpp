@@ -8,7 +8,7 @@ using namespace vector_addition;
 
 namespace {
 
-using Run = Returned<cudaError_t>;
+using Outcome = Returned<cudaError_t>;
 using Target = Injection::Target;
 
 constexpr int kN = 1001, kBlockSize = 128;
@@ -27,15 +27,15 @@ std::string nameOf(cudaError_t error) {
   return found != kNames.end() ? found->second : "error " + std::to_string(error);
 }
 
-Run addChecked(const CallOptions& options, const Vectors& in, const Buffer<float>& c,
-               int blockSize) {
+Outcome addChecked(const CallOptions& options, const Vectors& in, const Buffer<float>& c,
+                   int blockSize) {
   return call<cudaError_t>(options, "addChecked", input("a", in.a), input("b", in.b), c,
                            named("n", in.n), named("blockSize", blockSize));
 }
 
 void expectSuccess(int n, int blockSize) {
   expectSumsFromAKernel(n, [&](const CallOptions& options, const Vectors& in, const auto& c) {
-    const Run run = addChecked(options, in, c, blockSize);
+    const Outcome run = addChecked(options, in, c, blockSize);
     if (!options.judgeMyself && run.value != cudaSuccess && !hasFindings()) {
       fail({.code = Code::WrongResult,
             .message = "addChecked returns " + nameOf(run.value) + ", but nothing failed",
@@ -63,7 +63,7 @@ bool followsFromTheFailure(const Finding& finding) {
 }
 
 // Whether the run was right.
-bool judge(const Run& run, const Failure& failure) {
+bool judge(const Outcome& run, const Failure& failure) {
   if (run.ending == HostRun::Ending::Exited) {
     fail({.code = Code::Requirement,
           .message = "addChecked calls exit after an error, which ends the whole program",
@@ -106,7 +106,7 @@ void failEach(CallKind kind, Target target, cudaError_t error, const std::string
   simulatorOnly("a failure made on purpose");
   const Vectors in(kN);
   const auto c = output<float>("c", kN);
-  const Run clean = addChecked({}, in, c, kBlockSize);
+  const Outcome clean = addChecked({}, in, c, kBlockSize);
   EXPECT_THAT(c, ElementsEqual(sum(in.a, in.b)));
   if (hasFindings()) return;
 
@@ -166,7 +166,7 @@ TEST(AddChecked, BlockTooLarge) {
   for (const int blockSize : {1025, 2048}) {
     if (hasFindings()) return;
     const Circumstance tried("This was for blockSize = " + std::to_string(blockSize) + ".");
-    const Run run = addChecked(options, in, output<float>("c", in.n), blockSize);
+    const Outcome run = addChecked(options, in, output<float>("c", in.n), blockSize);
     const auto refused = std::ranges::find(run.findings, Code::InvalidLaunch, &Finding::code);
     const bool launched = refused != run.findings.end();
     judge(run, {"a block cannot have more than 1024 threads",
