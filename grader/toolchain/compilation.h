@@ -27,6 +27,10 @@ struct CompileOptions {
   // More that the compiler may read, as for #include "../common/book.h".
   std::vector<std::filesystem::path> readable;
 
+  // A card's compute capability, such as 90. If the toolkit knows it, a build has machine code for
+  // it as well, which a driver older than the toolkit can load where it would refuse the PTX.
+  int gpuArchitecture = 0;
+
   sandbox::Limits limits = sandbox::defaultLimits(sandbox::Role::Compiler);
   sandbox::Unconfined unconfined = sandbox::Unconfined::Refuse;
 };
@@ -52,11 +56,13 @@ struct Build {
   bool wallTimeout = false;  // it failed by the clock, which a busy machine can cause
 
   // Mistakes that the compiler saw and the PTX may not show: uninitialized-read for a variable used
-  // before it is set, out-of-bounds for a constant subscript out of range.
+  // before it is set, out-of-bounds for a constant subscript out of range. They may lie in code
+  // that never runs.
   std::vector<Finding> evidence;
 
-  std::vector<std::string> ptx;  // one for each .cu source, in order; ptxas has accepted it
-  std::filesystem::path object;  // from Compilation::object; lasts as long as the Compilation
+  std::vector<std::string> ptx;     // one for each .cu source, in order; ptxas has accepted it
+  std::vector<std::string> cubins;  // likewise, from Compilation::ptx with a gpuArchitecture
+  std::filesystem::path object;     // from Compilation::object; lasts as long as the Compilation
 
   bool ok() const { return errors.empty(); }
 };
@@ -77,11 +83,17 @@ class Compilation {
   const SourceMap& sourceMap() const { return map_; }
 
  private:
+  class Run;
+
+  void snapshotSources();
+  void exposeHeaders();
+
   Toolkit toolkit_;
   std::vector<Source> sources_;
   CompileOptions options_;
   sandbox::Scratch scratch_;
   SourceMap map_;
+  std::vector<std::string> files_;  // each source's name in the scratch folder
 };
 
 }  // namespace gridstride::toolchain

@@ -33,7 +33,7 @@ Source readSource(const std::filesystem::path& file, std::string name,
 struct SourceMap {
   struct Entry {
     std::string compiled;  // an absolute path: a file, or a folder of headers
-    std::string shown;
+    std::string shown;     // empty if it is not the student's; the longest match counts
   };
   std::string directory;  // where the compiler ran, for relative paths
   std::vector<Entry> entries;

@@ -13,6 +13,7 @@ struct Toolkit {
   std::filesystem::path includeDir;    // has cuda_runtime.h
   std::filesystem::path libraryDir;    // has libcudart_static.a
   std::filesystem::path hostCompiler;  // the one that built the grader
+  std::filesystem::path nvccCompiler;  // the same, unless it is too new for this nvcc
   int major = 0;
   int minor = 0;
   std::string version;  // "13.0.88"
@@ -23,7 +24,7 @@ struct Toolkit {
 };
 
 // The toolkit whose root is $GRIDSTRIDE_CUDA; else the one that the grader was built with, the
-// nvcc on PATH, or /usr/local/cuda. Looked up once in a process, from a cache on disk.
+// nvcc on PATH, or /usr/local/cuda. Looked up once in a process, in a few milliseconds.
 // Throws Error, saying how to get one.
 const Toolkit& findToolkit();
 

@@ -1,0 +1,263 @@
+#include "toolchain/compilation.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "sandbox/process.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/host_build.h"
+#include "toolchain/scan.h"
+
+namespace gridstride::toolchain {
+namespace {
+
+using Arguments = std::vector<std::string>;
+using sandbox::Ending;
+
+void append(Arguments& arguments, const Arguments& more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+std::string newFolderName() {
+  static std::atomic<int> count;
+  return fmt::format("out{}", count++);
+}
+
+bool metLimit(const sandbox::Outcome& outcome) {
+  return outcome.ending != Ending::Exited && outcome.ending != Ending::Signalled;
+}
+
+Finding limitFinding(const sandbox::Outcome& outcome) {
+  const bool time = outcome.ending == Ending::CpuTime || outcome.ending == Ending::WallTime;
+  return {.code = time ? Code::Timeout : Code::CompileError,
+          .message = "the compiler " + outcome.description,
+          .advice =
+              "Look for a template, macro or #include that expands without end, or a huge "
+              "array with initial values."};
+}
+
+fs::path ptxFileIn(const fs::path& folder) {
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".ptx") return entry.path();
+  }
+  throw Error("nvcc wrote no PTX. Do the course's compiler flags change what it produces?");
+}
+
+}  // namespace
+
+// One build. A step that fails puts the student's errors into the result.
+class Compilation::Run {
+ public:
+  Run(const Compilation& owner, Mode mode)
+      : owner_(owner), toolkit_(owner.toolkit_), options_(owner.options_), mode_(mode) {
+    for (const Source& source : owner.sources_) {
+      if (source.refusal) build_.errors.push_back(*source.refusal);
+    }
+    if (options_.gpuArchitecture >= options_.architecture) {
+      const std::string name = fmt::format("sm_{}", options_.gpuArchitecture);
+      if (contains(tool({toolkit_.nvcc, "--list-gpu-code"}).out, name + "\n")) card_ = name;
+    }
+  }
+
+  Build ptx() && {
+    const Arguments goal{"-ptx", fmt::format("-arch=compute_{}", options_.architecture)};
+    for (std::size_t i = 0; i < owner_.files_.size() && build_.ok(); ++i) {
+      if (!isCuda(i)) continue;
+      const fs::path folder = makeFolder();
+      if (compile(i, goal, folder / "code.ptx")) assemble(folder, !card_.empty());
+    }
+    return finish();
+  }
+
+  Build object(const LinkOptions& options) && {
+    Arguments objects;
+    for (std::size_t i = 0; i < owner_.files_.size() && build_.ok(); ++i) {
+      const fs::path folder = makeFolder();
+      objects.push_back(folder / "code.o");
+      if (compile(i, objectGoal(folder), objects.back()) && isCuda(i)) assemble(folder, false);
+    }
+    if (build_.ok()) link(objects, options);
+    return finish();
+  }
+
+ private:
+  bool isCuda(std::size_t index) const { return owner_.files_[index].ends_with(".cu"); }
+
+  fs::path inWork(const fs::path& relative) const { return owner_.map_.directory / relative; }
+
+  fs::path makeFolder() const {
+    fs::path folder = newFolderName();
+    fs::create_directory(inWork(folder));
+    return folder;
+  }
+
+  sandbox::Outcome tool(Arguments argv, std::vector<fs::path> readable = {}) const {
+    readable.insert(readable.end(), toolkit_.compilerFiles.begin(), toolkit_.compilerFiles.end());
+    readable.insert(readable.end(), options_.readable.begin(), options_.readable.end());
+    return sandbox::run(
+        {.argv = std::move(argv),
+         .environment = {"PATH=" + toolkit_.nvccCompiler.parent_path().string() + ":/usr/bin:/bin",
+                         "TMPDIR=.", "LC_ALL=C", "CCACHE_DISABLE=1"},
+         .directory = owner_.map_.directory,
+         .mergeOutput = true,
+         .limits = options_.limits,
+         .policy = sandbox::Policy{.role = sandbox::Role::Compiler,
+                                   .readable = std::move(readable),
+                                   .scratch = owner_.scratch_.path(),
+                                   .unconfined = options_.unconfined}});
+  }
+
+  // Records the limit that a tool met, if it met one.
+  bool stoppedByLimit(const sandbox::Outcome& outcome) {
+    if (!metLimit(outcome)) return false;
+    build_.errors.push_back(limitFinding(outcome));
+    build_.wallTimeout = outcome.ending == Ending::WallTime;
+    return true;
+  }
+
+  Arguments objectGoal(const fs::path& folder) const {
+    const std::string ptx = fmt::format("compute_{}", options_.architecture);
+    Arguments goal{"-c",           "-g",
+                   "-arch=" + ptx, "-code=" + ptx + (card_.empty() ? "" : "," + card_),
+                   "-no-compress", "--keep",
+                   "--keep-dir",   folder,
+                   "-Xcompiler",   "-fPIC"};
+    // A call in last position would otherwise take the student's frame off the stack.
+    if (mode_ == Mode::Optimised)
+      append(goal, {"-O3", "-Xcompiler", "-fno-optimize-sibling-calls"});
+    return goal;
+  }
+
+  sandbox::Outcome nvcc(const std::string& file, const Arguments& goal, const fs::path& out) const {
+    Arguments argv{toolkit_.nvcc,
+                   "-ccbin",
+                   toolkit_.nvccCompiler,
+                   mode_ == Mode::Debug ? "-G" : "-lineinfo",
+                   "-Xcudafe",
+                   "--diag_warning=175",
+                   "-Icourse"};
+    for (std::size_t i = 0; i < options_.includeDirs.size(); ++i) {
+      argv.push_back(fmt::format("-Iinclude{}", i));
+    }
+    for (const std::string& define : options_.defines) argv.push_back("-D" + define);
+    append(argv, goal);
+    append(argv, options_.flags);
+    append(argv, {file, "-o", out});
+    return tool(std::move(argv));
+  }
+
+  bool compile(std::size_t index, const Arguments& goal, const fs::path& out) {
+    const sandbox::Outcome outcome = nvcc(owner_.files_[index], goal, out);
+    Diagnostics said = readCompilerOutput(outcome.out, owner_.map_);
+    build_.evidence.insert(build_.evidence.end(), said.evidence.begin(), said.evidence.end());
+    if (outcome.succeeded()) return true;
+    if (stoppedByLimit(outcome)) return false;
+
+    if (said.errors.empty() || !said.errors.front().where) proveToolchain(goal, out);
+    if (said.errors.empty()) {
+      said.errors.push_back({.code = Code::CompileError,
+                             .message = "the compiler failed on this file",
+                             .details = {firstLines(outcome.out, 1)}});
+    }
+    build_.errors = std::move(said.errors);
+    return false;
+  }
+
+  // A failure that names no line of the student's is theirs only if an empty file compiles.
+  void proveToolchain(const Arguments& goal, const fs::path& out) const {
+    const fs::path empty = makeFolder() / "empty.cu";
+    writeFile(inWork(empty), "");
+    const sandbox::Outcome outcome = nvcc(empty, goal, out);
+    if (outcome.succeeded()) return;
+    throw Error(
+        fmt::format("{} cannot compile even an empty file; `grader doctor` may say why:\n{}",
+                    toolkit_.nvcc.string(), firstLines(outcome.out, 10)));
+  }
+
+  // ptxas alone refuses too much shared memory, or a device function that is never defined.
+  void assemble(const fs::path& folder, bool forCard) {
+    const fs::path file = ptxFileIn(inWork(folder));
+    std::string ptx = readFile(file);
+    const fs::path cubin = folder / "checked.cubin";
+    const sandbox::Outcome outcome = tool(
+        {toolkit_.ptxas, "-arch=" + (forCard ? card_ : fmt::format("sm_{}", options_.architecture)),
+         forCard && mode_ == Mode::Optimised ? "-O3" : "-O0", folder / file.filename(), "-o",
+         cubin});
+    if (outcome.succeeded()) {
+      build_.ptx.push_back(std::move(ptx));
+      if (forCard) build_.cubins.push_back(readFile(inWork(cubin)));
+    } else if (!stoppedByLimit(outcome)) {
+      build_.errors = readPtxasOutput(outcome.out, ptx, owner_.map_);
+    }
+  }
+
+  fs::path buildHarness(const fs::path& source) const {
+    HostBuild harness{.kind = HostBuild::Kind::Object, .sources = {source}, .flags = {"-g"}};
+    for (const fs::path& header : options_.headers) {
+      harness.includeDirs.push_back(header.parent_path());
+    }
+    return buildCached(toolkit_, harness);
+  }
+
+  Arguments libraries(const LinkOptions& options) const {
+    Arguments all;
+    for (const std::string& flag : options_.flags) {
+      if (contains(flag, "-fopenmp")) all.emplace_back("-fopenmp");
+      if (options.runtime.empty() && flag.starts_with("-lcu")) all.push_back(flag);
+    }
+    if (!options.runtime.empty()) {
+      all.push_back(fs::absolute(options.runtime));
+    } else if (toolkit_.libraryDir.empty()) {
+      throw Error("the CUDA toolkit has no libcudart_static.a, which a run on the GPU needs");
+    } else {
+      append(all, {"-L", toolkit_.libraryDir, "-Xlinker", "-rpath", "-Xlinker", toolkit_.libraryDir,
+                   "-lcudart_static"});
+    }
+    append(all, {"-pthread", "-ldl", "-lrt"});
+    return all;
+  }
+
+  // The host compiler links: nvcc would first link device code, and there is none to link.
+  void link(const Arguments& objects, const LinkOptions& options) {
+    const fs::path result = makeFolder() / "student.so";
+    const fs::path harness = options.harness.empty() ? fs::path() : buildHarness(options.harness);
+    Arguments argv{toolkit_.nvccCompiler, "-shared", "-Wl,--no-undefined", "-o", result};
+    append(argv, objects);
+    if (!harness.empty()) argv.push_back(harness);
+    append(argv, libraries(options));
+
+    std::vector<fs::path> inputs{harness, options.runtime};
+    std::erase(inputs, fs::path());
+    const sandbox::Outcome outcome = tool(std::move(argv), std::move(inputs));
+    if (outcome.succeeded()) {
+      build_.object = inWork(result);
+    } else if (!stoppedByLimit(outcome)) {
+      build_.errors = readLinkerOutput(outcome.out, owner_.map_, harness.native());
+    }
+  }
+
+  Build finish() {
+    for (Finding& error : build_.errors) {
+      if (error.where.file.empty()) error.where.file = owner_.sources_.front().name;
+    }
+    return std::move(build_);
+  }
+
+  const Compilation& owner_;
+  const Toolkit& toolkit_;
+  const CompileOptions& options_;
+  Mode mode_;
+  std::string card_;  // "sm_90", if machine code is wanted
+  Build build_;
+};
+
+Build Compilation::ptx(Mode mode) const { return Run(*this, mode).ptx(); }
+
+Build Compilation::object(Mode mode, const LinkOptions& link) const {
+  return Run(*this, mode).object(link);
+}
+
+}  // namespace gridstride::toolchain

@@ -1,0 +1,188 @@
+#include "toolchain/compilation.h"
+
+#include <dlfcn.h>
+#include <gmock/gmock.h>
+
+#include "support/error.h"
+#include "support/files.h"
+
+namespace gridstride::toolchain {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::Field;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::ThrowsMessage;
+
+constexpr const char* kName = "exercises/my work.cu";
+constexpr const char* kKernel = "__global__ void k(float* c) { c[0] = 1; }\n";
+
+CompileOptions practice() { return {.unconfined = sandbox::Unconfined::GoOn}; }
+
+Compilation compilationOf(const std::string& text, CompileOptions options = practice()) {
+  return {findToolkit(), {{kName, text}}, std::move(options)};
+}
+
+auto findingAt(Code code, int line, const std::string& text) {
+  return AllOf(Field(&Finding::code, code), Field(&Finding::where, SourceLine{kName, line}),
+               Field(&Finding::message, HasSubstr(text)));
+}
+
+std::string firstFileOf(const std::string& ptx) {
+  const std::size_t start = ptx.find('"', ptx.find(".file")) + 1;
+  return ptx.substr(start, ptx.find('"', start) - start);
+}
+
+TEST(Compilation, DebugPtxNamesAFileThatMapsBack) {
+  const Compilation compilation = compilationOf(kKernel);
+  const Build build = compilation.ptx(Mode::Debug);
+  ASSERT_THAT(build.ptx, ElementsAre(HasSubstr(".target sm_75, debug")));
+  EXPECT_EQ(compilation.sourceMap().displayName(firstFileOf(build.ptx[0])), kName);
+}
+
+TEST(Compilation, OptimisedPtxKeepsLinesAndMayHaveMachineCode) {
+  CompileOptions options = practice();
+  options.gpuArchitecture = 90;
+  const Build build = compilationOf(kKernel, options).ptx(Mode::Optimised);
+  EXPECT_THAT(build.ptx, ElementsAre(AllOf(HasSubstr(".loc"), Not(HasSubstr(", debug")))));
+  EXPECT_THAT(build.cubins, ElementsAre(::testing::StartsWith("\177ELF")));
+}
+
+TEST(Compilation, AFileNameNeverReachesAShell) {
+  const std::string name = "-o $(touch pwned) `id`, \"\xE4\xBD\x9C\".CU";
+  const Build build =
+      Compilation(findToolkit(), {{name, "\nint x = y;"}}, practice()).ptx(Mode::Debug);
+  EXPECT_THAT(build.errors, ElementsAre(Field(&Finding::where, SourceLine{name, 2})));
+}
+
+TEST(Compilation, WarningsThatThePtxCannotShowAreEvidence) {
+  const Build build = compilationOf(
+                          "__global__ void k(float* c) {\r\n  int i;\r\n  float w[4] = {};\r\n"
+                          "  w[4] = 1;\r\n  c[i] = w[0];\r\n}\r\n")
+                          .ptx(Mode::Debug);
+  EXPECT_TRUE(build.ok());
+  EXPECT_THAT(build.evidence, ElementsAre(findingAt(Code::OutOfBounds, 4, "outside the array"),
+                                          findingAt(Code::UninitializedRead, 5, "i is used")));
+}
+
+TEST(Compilation, AnErrorInsideALibraryIsPutOnTheLineThatLedThere) {
+  const Build build = compilationOf(
+                          "#include <algorithm>\nstruct A {};\nvoid f(A a) {\n"
+                          "  a = std::max(a, a);\n}\n")
+                          .ptx(Mode::Debug);
+  EXPECT_THAT(build.errors, ElementsAre(findingAt(Code::CompileError, 4, "no operator \"<\"")));
+}
+
+TEST(Compilation, PtxasRefusesTooMuchSharedMemory) {
+  const Build build = compilationOf(
+                          "\n__global__ void k(float* c) {\n  __shared__ float s[100000];\n"
+                          "  s[threadIdx.x] = 1;\n  c[0] = s[3];\n}\n")
+                          .ptx(Mode::Debug);
+  EXPECT_THAT(build.errors,
+              ElementsAre(findingAt(
+                  Code::CompileError, 2,
+                  "k declares 400000 bytes of shared memory, and a block may have 49152")));
+}
+
+TEST(Compilation, PtxasRefusesAnUndefinedDeviceFunction) {
+  const Build build =
+      compilationOf("__device__ int g(int);\n__global__ void k(int* c) {\n  c[0] = g(1);\n}\n")
+          .ptx(Mode::Debug);
+  EXPECT_THAT(build.errors, ElementsAre(findingAt(Code::CompileError, 3, "g(int) is called")));
+}
+
+TEST(Compilation, SaysWhatToWriteForWhatCuda13Removed) {
+  if (findToolkit().major < 13) GTEST_SKIP() << "the toolkit is older than CUDA 13";
+  const Build build = compilationOf(
+                          "int f(cudaDeviceProp p) {\n  cudaThreadSynchronize();\n"
+                          "  cudaMemPrefetchAsync(&p, 4, 0);\n  return p.clockRate;\n}\n")
+                          .ptx(Mode::Debug);
+  EXPECT_THAT(build.errors,
+              ElementsAre(Field(&Finding::advice, HasSubstr("cudaDeviceSynchronize")),
+                          Field(&Finding::advice, HasSubstr("cudaMemLocation")),
+                          Field(&Finding::advice, HasSubstr("cudaDevAttrClockRate"))));
+}
+
+TEST(Compilation, ABadFlagIsNotTheStudentsFault) {
+  CompileOptions options = practice();
+  options.flags = {"--no-such-flag"};
+  EXPECT_THAT([&] { compilationOf(kKernel, options).ptx(Mode::Debug); },
+              ThrowsMessage<Error>(HasSubstr("no-such-flag")));
+}
+
+TEST(Compilation, FindsHeadersAndNamesLinesInTheUsersOwn) {
+  const TempDir folder;
+  writeFile(folder / "a, b/main/own.h", "#include \"../common/book.h\"\n");
+  writeFile(folder / "a, b/common/book.h", "#include \"shared.h\"\nint x = SHARED + GIVEN + y;\n");
+  writeFile(folder / "course/shared.h", "#define SHARED 1\n");
+  CompileOptions options = practice();
+  options.defines = {"GIVEN=2"};
+  options.includeDirs = {folder / "a, b/main"};
+  options.readable = {folder / "a, b"};
+  options.headers = {folder / "course/shared.h"};
+  const Build build = compilationOf("#include \"own.h\"\n", options).ptx(Mode::Debug);
+  ASSERT_EQ(build.errors.size(), 1);
+  EXPECT_EQ(build.errors[0].message, "identifier \"y\" is undefined");
+  EXPECT_EQ(build.errors[0].where, (SourceLine{folder / "a, b/common/book.h", 2}));
+}
+
+TEST(Compilation, AnObjectOfSeveralSourcesAndAHarnessLoads) {
+  const TempDir folder;
+  writeFile(folder / "harness.cpp", "int one(); extern \"C\" int call() { return one() + 100; }");
+  const Compilation compilation(
+      findToolkit(),
+      {{"a/x.cu", std::string(kKernel) + "int two(); int one() { return two() + 10; }"},
+       {"b/x.cpp", "int two() { return 2; }"}},
+      practice());
+  const Build build = compilation.object(Mode::Optimised, {.harness = folder / "harness.cpp"});
+  ASSERT_THAT(build.errors, IsEmpty());
+  EXPECT_THAT(build.ptx, ElementsAre(HasSubstr(".entry _Z1kPf")));
+  void* library = ::dlopen(build.object.c_str(), RTLD_NOW);
+  ASSERT_NE(library, nullptr) << ::dlerror();
+  EXPECT_EQ(reinterpret_cast<int (*)()>(::dlsym(library, "call"))(), 112);
+}
+
+TEST(Compilation, TellsAnUndefinedHelperFromAMissingAnswer) {
+  const TempDir folder;
+  writeFile(folder / "harness.cpp", "void answer(int); void call() { answer(1); }");
+  const Build build = compilationOf("void helper(int);\nvoid answer(float) {\n  helper(1);\n}\n")
+                          .object(Mode::Debug, {.harness = folder / "harness.cpp"});
+  EXPECT_THAT(build.errors, ElementsAre(findingAt(Code::CompileError, 3, "helper(int) is used"),
+                                        findingAt(Code::MissingFunction, 0, "answer(int)")));
+}
+
+TEST(Compilation, WorksWithTheSecondToolkit) {
+  const char* root = std::getenv("GRIDSTRIDE_SECOND_CUDA");
+  if (root == nullptr) GTEST_SKIP() << "GRIDSTRIDE_SECOND_CUDA is not set";
+  const Toolkit second = toolkitAt(root);
+  EXPECT_NE(second.key, findToolkit().key);
+  const Build build =
+      Compilation(second, {{kName, "__global__ void k(int* c) {\n  int i;\n  c[i] = 1;\n}"}},
+                  practice())
+          .object(Mode::Debug, {});
+  EXPECT_THAT(build.ptx, ElementsAre(HasSubstr("V" + second.version)));
+  EXPECT_THAT(build.evidence, Contains(findingAt(Code::UninitializedRead, 3, "i is used")));
+}
+
+TEST(Toolkit, AFolderWithoutNvccIsNamed) {
+  const TempDir folder;
+  EXPECT_THAT(
+      [&] { toolkitAt(folder.path()); },
+      ThrowsMessage<Error>(folder.path().string() + " is no CUDA toolkit: it has no bin/nvcc"));
+}
+
+TEST(Toolkit, Cuda11IsTooOld) {
+  const TempDir folder;
+  writeFile(folder / "bin/nvcc",
+            "#!/bin/sh\necho 'Cuda compilation tools, release 11.5, V11.5.119'");
+  fs::permissions(folder / "bin/nvcc", fs::perms::owner_all);
+  EXPECT_THAT([&] { toolkitAt(folder.path()); },
+              ThrowsMessage<Error>(HasSubstr("is CUDA 11.5.119, and 12 or later is needed")));
+}
+
+}  // namespace
+}  // namespace gridstride::toolchain

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "finding/finding.h"
+#include "toolchain/source.h"
+
+// What the tools print, as findings on the student's lines.
+namespace gridstride::toolchain {
+
+inline constexpr std::size_t kMaxErrors = 5;
+
+struct Diagnostics {
+  std::vector<Finding> errors;
+  std::vector<Finding> evidence;
+};
+
+// The output of nvcc, which includes that of gcc and the assembler.
+Diagnostics readCompilerOutput(std::string_view output, const SourceMap& map);
+
+// Never empty: call it when ptxas has refused `ptx`.
+std::vector<Finding> readPtxasOutput(std::string_view output, std::string_view ptx,
+                                     const SourceMap& map);
+
+// Throws Error if the fault is not the student's: a library of NVIDIA's is wanted, or the linker
+// failed for another reason than a name that is missing or defined twice.
+std::vector<Finding> readLinkerOutput(std::string_view output, const SourceMap& map,
+                                      std::string_view harnessObject);
+
+// What to think about on meeting this message of a compiler, or what to write in place of what
+// CUDA has removed. Empty if there is nothing to add.
+std::string adviceFor(std::string_view message);
+
+// The first lines of a tool's output, fit to show.
+std::string firstLines(std::string_view output, std::size_t count);
+
+}  // namespace gridstride::toolchain

@@ -1,0 +1,216 @@
+#include "toolchain/host_build.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "built_with.h"
+#include "sandbox/process.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/hash.h"
+#include "support/layout.h"
+#include "support/text.h"
+#include "toolchain/cache.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/scan.h"
+
+namespace gridstride::toolchain {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+constexpr std::uintmax_t kCacheBytes = 512 * sandbox::kMiB;
+
+bool isShared(const fs::path& library) { return contains(library.filename().native(), ".so"); }
+
+// Whole seconds, which is all that an archive or a container's image keeps.
+std::string stampOf(const fs::path& file) {
+  struct stat status {};
+  ::stat(file.c_str(), &status);
+  return fmt::format("{} {}", status.st_size, status.st_mtime);
+}
+
+// The files that follow the target in a rule that gcc -MD wrote.
+std::vector<std::string> prerequisites(std::string_view rule) {
+  std::vector<std::string> files(1);
+  rule = after(rule, ":");
+  for (std::size_t i = 0; i < rule.size(); ++i) {
+    const std::string_view two = rule.substr(i, 2);
+    if (two == "\\ " || two == "\\#" || two == "$$") {
+      files.back() += rule[++i];
+    } else if (rule[i] == ' ' || rule[i] == '\n' || two == "\\\n") {
+      files.emplace_back();
+    } else {
+      files.back() += rule[i];
+    }
+  }
+  std::erase(files, "");
+  return files;
+}
+
+// The cache has, for each recipe, the list of the headers that it last read, and a result for each
+// state that those have had. Files near the sources are listed by their place, not their path, so
+// that copies of a course share their results.
+class CachedBuild {
+ public:
+  CachedBuild(const Toolkit& toolkit, HostBuild build)
+      : toolkit_(toolkit), build_(std::move(build)) {
+    for (auto* paths : {&build_.sources, &build_.includeDirs, &build_.libraries}) {
+      for (fs::path& path : *paths) path = fs::absolute(path).lexically_normal();
+    }
+    for (const fs::path& source : build_.sources) places_.push_back(source.parent_path() / "");
+    for (const fs::path& folder : build_.includeDirs) places_.push_back(folder / "");
+    recipe_ = recipe();
+  }
+
+  fs::path get() const {
+    if (auto found = lookUp()) return *found;
+    const Descriptor lock = lockFile(folder_ / (recipe_ + ".lock"));
+    if (auto found = lookUp()) return *found;
+    trimCache(folder_, kCacheBytes);
+
+    const TempDir work(folder_);
+    const auto start = fs::last_write_time(work.path());
+    std::string inputs = make(work);
+    if (editedSince(start, inputs)) inputs = make(work);
+    fs::path result = resultFor(inputs);
+    fs::rename(work / "result", result);
+    writeFile(listFile(), inputs);
+    return result;
+  }
+
+ private:
+  // A shared library counts by its path: what is built against it depends only on its headers.
+  std::string recipe() const {
+    std::string text = fmt::format("{}\n{}\n{}\n{}\n{} {}\n", graderVersion(), shareDir().string(),
+                                   toolkit_.key, stampOf(toolkit_.hostCompiler),
+                                   static_cast<int>(build_.kind), build_.includeDirs.size());
+    for (const fs::path& source : build_.sources) {
+      text += (source.parent_path().filename() / source.filename()).string() + '\n';
+      text += sha256(readFile(source));
+    }
+    for (const std::string& flag : build_.flags) text += flag + '\0';
+    for (const fs::path& library : build_.libraries) {
+      text += (isShared(library) ? library.string() : sha256(readFile(library))) + '\0';
+    }
+    return sha256(text).substr(0, 32);
+  }
+
+  fs::path listFile() const { return folder_ / (recipe_ + ".inputs"); }
+
+  std::optional<fs::path> lookUp() const {
+    if (!markUsed(listFile())) return std::nullopt;
+    fs::path result = resultFor(readFile(listFile()));
+    return markUsed(result) ? std::optional(std::move(result)) : std::nullopt;
+  }
+
+  bool isSystemFile(std::string_view file) const {
+    return std::ranges::any_of(toolkit_.compilerFiles, [&](const fs::path& folder) {
+      return file.starts_with(folder.native() + '/');
+    });
+  }
+
+  std::string toEntry(const std::string& file) const {
+    if (isSystemFile(file)) return file;
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      if (file.starts_with(places_[i])) return fmt::format("{}:{}", i, after(file, places_[i]));
+    }
+    return fs::absolute(file);
+  }
+
+  fs::path toPath(std::string_view entry) const {
+    if (entry.starts_with('/')) return entry;
+    return places_.at(leadingNumber(entry)) + std::string(after(entry, ":"));
+  }
+
+  fs::path resultFor(std::string_view inputs) const {
+    std::string state = recipe_;
+    for (const std::string_view entry : splitLines(inputs)) {
+      const fs::path file = toPath(entry);
+      state += entry;
+      state += isSystemFile(entry) || !fs::exists(file) ? stampOf(file) : sha256(readFile(file));
+    }
+    const char* suffix[] = {"", ".so", ".o"};
+    return folder_ / (sha256(state).substr(0, 32) + suffix[static_cast<int>(build_.kind)]);
+  }
+
+  bool editedSince(fs::file_time_type start, std::string_view inputs) const {
+    const auto now = fs::file_time_type::clock::now();
+    return std::ranges::any_of(splitLines(inputs), [&](std::string_view entry) {
+      std::error_code gone;
+      const auto written = fs::last_write_time(toPath(entry), gone);
+      return written > start && written <= now;
+    });
+  }
+
+  // Leaves work/result, and returns the list of what was read.
+  std::string make(const TempDir& work) const {
+    std::string inputs;
+    Arguments objects;
+    for (const fs::path& source : build_.sources) {
+      objects.push_back(work / fmt::format("{}.o", objects.size()));
+      compile(source, objects.back(), work / "rule");
+      for (const auto& file : prerequisites(readFile(work / "rule")))
+        inputs += toEntry(file) + '\n';
+    }
+    link(objects, work / "result");
+    return inputs;
+  }
+
+  void compile(const fs::path& source, const fs::path& object, const fs::path& rule) const {
+    const fs::path above = source.parent_path().parent_path() / "";
+    Arguments argv{
+        "-std=c++20", "-fPIC", "-fmax-errors=5", "-fmacro-prefix-map=" + above.string() + "=",
+        "-MD",        "-MT",   "object",         "-MF",
+        rule,         "-c",    source,           "-o",
+        object};
+    for (const fs::path& folder : build_.includeDirs) argv.push_back("-I" + folder.string());
+    argv.push_back("-I" + (shareDir() / "include").string());
+    for (const fs::path& folder : {toolkit_.includeDir, fs::path(built_with::kLibraryHeaders)}) {
+      // Naming the default folder would move it ahead of the C++ library's, which breaks that.
+      if (folder != "/usr/include") argv.insert(argv.end(), {"-isystem", folder});
+    }
+    runCompiler(std::move(argv), source.string() + " does not compile");
+  }
+
+  void link(Arguments argv, const fs::path& result) const {
+    argv.insert(argv.end(), {"-o", result});
+    if (build_.kind == HostBuild::Kind::Object) {
+      argv.insert(argv.end(), {"-r", "-nostdlib"});
+    } else {
+      argv.emplace_back("-pthread");
+      if (build_.kind == HostBuild::Kind::SharedLibrary) argv.emplace_back("-shared");
+    }
+    for (const fs::path& library : build_.libraries) {
+      argv.push_back(library);
+      if (!isShared(library)) continue;
+      argv.insert(argv.end(), {"-Xlinker", "-rpath", "-Xlinker", library.parent_path()});
+    }
+    runCompiler(std::move(argv), build_.sources.at(0).string() + " does not link");
+  }
+
+  void runCompiler(Arguments argv, const std::string& failure) const {
+    argv.insert(argv.begin(), toolkit_.hostCompiler);
+    argv.insert(argv.end(), build_.flags.begin(), build_.flags.end());
+    const sandbox::Outcome outcome = sandbox::run({.argv = std::move(argv),
+                                                   .environment = sandbox::currentEnvironment(),
+                                                   .mergeOutput = true});
+    if (!outcome.succeeded()) throw Error(failure + ":\n" + firstLines(outcome.out, 30));
+  }
+
+  const Toolkit& toolkit_;
+  HostBuild build_;
+  std::vector<std::string> places_;
+  fs::path folder_ = buildCacheDir();
+  std::string recipe_;
+};
+
+}  // namespace
+
+fs::path buildCached(const Toolkit& toolkit, const HostBuild& build) {
+  return CachedBuild(toolkit, build).get();
+}
+
+}  // namespace gridstride::toolchain

@@ -1,0 +1,172 @@
+// The errors that only ptxas or the linker can see. They name symbols, not lines.
+
+#include <cxxabi.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "support/error.h"
+#include "support/text.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/scan.h"
+
+namespace gridstride::toolchain {
+namespace {
+
+std::string demangled(std::string_view symbol) {
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, nullptr), std::free);
+  return name && symbol.starts_with("_Z") ? name.get() : std::string(symbol);
+}
+
+// The student's line for each line of PTX, from its .loc and .file directives.
+class PtxLines {
+ public:
+  PtxLines(std::string_view ptx, const SourceMap& map) : lines_(splitLines(ptx)) {
+    for (const std::string_view line : lines_) {
+      if (!trim(line).starts_with(".file")) continue;
+      if (const auto name = map.displayName(before(after(line, "\""), "\""))) {
+        files_[leadingNumber(trim(after(line, ".file")))] = *name;
+      }
+    }
+  }
+
+  SourceLine at(std::size_t index) const { return search(index, -1); }
+
+  // Where a kernel begins, or else where a function is first called.
+  SourceLine of(std::string_view symbol) const {
+    const std::string entry = fmt::format(".entry {}(", symbol);
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      if (contains(lines_[i], entry)) return search(i, 1);
+      const std::string_view line = trim(lines_[i]);
+      const bool called = line.starts_with(symbol) || line.starts_with("call");
+      if (called && contains(line, std::string(symbol) + ",")) return search(i, -1);
+    }
+    return {};
+  }
+
+ private:
+  SourceLine search(std::size_t from, std::ptrdiff_t step) const {
+    for (std::size_t i = from; i < lines_.size(); i += step) {
+      if (!trim(lines_[i]).starts_with(".loc\t")) continue;
+      const std::string_view numbers = trim(after(lines_[i], ".loc"));
+      if (const auto file = files_.find(leadingNumber(numbers)); file != files_.end()) {
+        return {file->second, leadingNumber(after(numbers, " "))};
+      }
+    }
+    return {};
+  }
+
+  std::vector<std::string_view> lines_;
+  std::map<int, std::string> files_;
+};
+
+long hexadecimal(std::string_view text) {
+  return std::strtol(std::string(text).c_str(), nullptr, 16);
+}
+
+Finding ptxasError(std::string_view line, const PtxLines& ptx) {
+  const std::string_view message = after(line, ": ");
+  const std::string_view symbol = before(after(message, "'"), "'");
+  Finding finding{.code = Code::CompileError, .message = firstLines(message, 1)};
+  if (const int number = leadingNumber(after(before(line, ";"), ", line "))) {
+    finding.where = ptx.at(number - 1);
+  } else if (!symbol.empty()) {
+    finding.where = ptx.of(symbol);
+  }
+  if (contains(message, "too much shared data")) {
+    finding.message = fmt::format("{} declares {} bytes of shared memory, and a block may have {}",
+                                  before(demangled(symbol), "("), hexadecimal(after(message, "(")),
+                                  hexadecimal(after(message, "bytes, ")));
+    finding.advice = "Shared memory holds one block's share of the data, not all of it.";
+  } else if (message.starts_with("Unresolved extern function")) {
+    finding.message = fmt::format("{} is called, but never defined", demangled(symbol));
+    finding.advice = "A __device__ function needs its body in the file that calls it.";
+  }
+  return finding;
+}
+
+// Their functions have C names, so the linker shows no parameters.
+bool isFromNvidiaLibrary(std::string_view symbol) {
+  if (contains(symbol, "(")) return false;
+  if (symbol.size() > 2 && symbol.starts_with("cu") && symbol[2] >= 'A' && symbol[2] <= 'Z') {
+    return true;
+  }
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"cuda", "__cuda", "cublas", "cudnn", "cufft",
+                                              "curand", "cusolver", "cusparse", "nccl", "npp",
+                                              "nvrtc", "nvtx"},
+      [&](std::string_view prefix) { return symbol.starts_with(prefix); });
+}
+
+// "[ld: ]/path/file.cu:12[:(.text+0x9)]: undefined reference ..."
+SourceLine linkerLine(std::string_view line, const SourceMap& map) {
+  if (before(line, ": ").ends_with("ld")) line = after(line, ": ");
+  const auto name = map.displayName(before(line, ":"));
+  return name ? SourceLine{*name, leadingNumber(after(line, ":"))} : SourceLine{};
+}
+
+Finding undefinedName(std::string_view symbol, SourceLine where, bool calledByHarness) {
+  if (isFromNvidiaLibrary(symbol)) {
+    const std::string place = where ? fmt::format("{}:{}: ", where.file, where.line) : "";
+    throw Error(printable(fmt::format(
+        "{}{} is in a library of NVIDIA's that the grader does not provide", place, symbol)));
+  }
+  if (calledByHarness) {
+    return {
+        .code = Code::MissingFunction,
+        .message = fmt::format("the lesson calls {}, but your file does not define it", symbol),
+        .advice = "Keep the name and the parameters that the task gives, and leave out static."};
+  }
+  return {.code = Code::CompileError,
+          .message = fmt::format("{} is used, but never defined", firstLines(symbol, 1)),
+          .where = std::move(where),
+          .advice = "Does a definition have the same name and parameters as the declaration?"};
+}
+
+}  // namespace
+
+std::vector<Finding> readPtxasOutput(std::string_view output, std::string_view ptx,
+                                     const SourceMap& map) {
+  const PtxLines lines(ptx, map);
+  Findings errors;
+  for (const std::string_view line : splitLines(output)) {
+    const std::string_view severity = before(line, ": ");
+    if (errors.all().size() == kMaxErrors || contains(line, "aborted due to errors")) break;
+    if (contains(severity, "error") || contains(severity, "fatal")) {
+      errors.add(ptxasError(line, lines));
+    }
+  }
+  if (errors.empty()) {
+    errors.add({.code = Code::CompileError,
+                .message = "ptxas failed on this file",
+                .details = {firstLines(output, 1)}});
+  }
+  return errors.all();
+}
+
+std::vector<Finding> readLinkerOutput(std::string_view output, const SourceMap& map,
+                                      std::string_view harnessObject) {
+  Findings errors;
+  bool inHarness = false;
+  for (const std::string_view line : splitLines(output)) {
+    if (errors.all().size() == kMaxErrors) break;
+    if (contains(line, ": in function `")) {
+      inHarness = !harnessObject.empty() && contains(line, harnessObject);
+    } else if (contains(line, "undefined reference to `")) {
+      const SourceLine where = linkerLine(line, map);
+      errors.add(undefinedName(before(after(line, "to `"), "'"), where, inHarness && !where));
+    } else if (contains(line, "multiple definition of `")) {
+      errors.add({.code = Code::CompileError,
+                  .message = fmt::format("{} is defined more than once",
+                                         firstLines(before(after(line, "of `"), "'"), 1)),
+                  .where = linkerLine(line, map)});
+    }
+  }
+  if (errors.empty()) throw Error("the linker failed:\n" + firstLines(output, 10));
+  return errors.all();
+}
+
+}  // namespace gridstride::toolchain

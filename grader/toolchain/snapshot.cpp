@@ -1,0 +1,79 @@
+// The half of Compilation that lays out its scratch folder. nvcc hands its arguments to a shell
+// and splits them at commas, so every path that it sees is a plain, relative one of our making.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/files.h"
+#include "support/layout.h"
+#include "support/text.h"
+#include "toolchain/compilation.h"
+
+namespace gridstride::toolchain {
+namespace {
+
+bool isHostSource(const Source& source) {
+  const std::string extension = lowerCase(fs::path(source.name).extension().native());
+  return extension == ".c" || extension == ".cc" || extension == ".cpp" || extension == ".cxx";
+}
+
+// As near to the student's name as is safe, since __FILE__ and assert() show it.
+std::string plainStem(const Source& source) {
+  std::string stem = fs::path(source.name).stem().native().substr(0, 64);
+  std::ranges::replace_if(
+      stem, [](unsigned char c) { return c > 127 || (std::isalnum(c) == 0 && c != '-'); }, '_');
+  return stem.empty() || stem.front() == '-' ? "_" + stem : stem;
+}
+
+fs::path orHere(const fs::path& folder) { return folder.empty() ? "." : folder; }
+
+}  // namespace
+
+Compilation::Compilation(Toolkit toolkit, std::vector<Source> sources, CompileOptions options)
+    : toolkit_(std::move(toolkit)), sources_(std::move(sources)), options_(std::move(options)) {
+  map_.directory = scratch_ / "work";
+  fs::create_directory(map_.directory);
+  // These may lie inside a folder of the user's, and are still not the user's code.
+  for (const fs::path& folder : toolkit_.compilerFiles) map_.entries.push_back({folder});
+  for (const fs::path& folder : {scratch_.path(), shareDir()}) map_.entries.push_back({folder});
+  snapshotSources();
+  exposeHeaders();
+}
+
+void Compilation::snapshotSources() {
+  const bool noCuda = std::ranges::all_of(sources_, isHostSource);
+  for (const Source& source : sources_) {
+    const std::string extension = isHostSource(source) && !noCuda
+                                      ? lowerCase(fs::path(source.name).extension().native())
+                                      : ".cu";
+    std::string file = plainStem(source) + extension;
+    while (std::ranges::count(files_, file) != 0) file.insert(0, "_");
+    const fs::path snapshot = fs::path(map_.directory) / file;
+    writeFile(snapshot, source.text);
+    map_.entries.push_back({snapshot, source.name});
+    files_.push_back(std::move(file));
+  }
+}
+
+void Compilation::exposeHeaders() {
+  const fs::path work = map_.directory;
+  for (const fs::path& header : options_.headers) {
+    writeFile(work / "course" / header.filename(), readFile(header));
+  }
+  for (std::size_t i = 0; i < options_.includeDirs.size(); ++i) {
+    const fs::path shown = orHere(options_.includeDirs[i]);
+    const fs::path real = fs::weakly_canonical(fs::absolute(shown));
+    const fs::path link = work / fmt::format("include{}", i);
+    fs::create_directory_symlink(real, link);
+    map_.entries.push_back({link, shown});
+    options_.readable.push_back(shown);
+  }
+  for (fs::path& path : options_.readable) {
+    const fs::path shown = orHere(path);
+    path = fs::weakly_canonical(fs::absolute(shown));
+    map_.entries.push_back({path, shown});
+  }
+}
+
+}  // namespace gridstride::toolchain

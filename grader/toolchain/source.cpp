@@ -1,0 +1,109 @@
+#include "toolchain/source.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <cstring>
+#include <fstream>
+#include <memory>
+
+#include "support/error.h"
+#include "support/files.h"
+
+namespace gridstride::toolchain {
+namespace {
+
+bool isWithin(std::string_view path, std::string_view folder) {
+  return path.starts_with(folder) &&
+         (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
+}
+
+Source refused(std::string name, std::string message, std::string advice) {
+  Finding finding{.code = Code::CompileError,
+                  .message = std::move(message),
+                  .where = {name, 0},
+                  .advice = std::move(advice)};
+  return {.name = std::move(name), .refusal = std::move(finding)};
+}
+
+// Nothing if it is not UTF-16 after all. The byte-order mark gives the order, and is dropped.
+std::optional<std::string> fromUtf16(std::string bytes) {
+  const iconv_t opened = ::iconv_open("UTF-8", "UTF-16");
+  if (opened == reinterpret_cast<iconv_t>(-1)) return std::nullopt;
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, ::iconv_close);
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t inLeft = bytes.size();
+  std::size_t outLeft = text.size();
+  if (::iconv(converter.get(), &in, &inLeft, &out, &outLeft) != 0) return std::nullopt;
+  text.resize(text.size() - outLeft);
+  return text;
+}
+
+// One byte more than the limit at most.
+std::string readStart(const fs::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in) throw Error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  std::string bytes(std::min<std::uintmax_t>(fs::file_size(file), kMaxSourceBytes + 1), '\0');
+  in.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  bytes.resize(in.gcount());
+  return bytes;
+}
+
+}  // namespace
+
+Source readSource(const fs::path& file, std::string name, const fs::path& within) {
+  std::error_code problem;
+  const fs::path real = fs::canonical(file, problem);
+  // A link to nowhere gets the same answer, so that links cannot tell which files exist.
+  const bool leadsAway =
+      !within.empty() &&
+      (problem ? fs::is_symlink(file) : !isWithin(real.native(), fs::canonical(within).native()));
+  if (leadsAway) {
+    return refused(std::move(name), "the file is a link that leads out of the submission",
+                   "Hand in the file itself.");
+  }
+  if (problem) throw Error(fmt::format("cannot read {}: {}", file.string(), problem.message()));
+  if (!fs::is_regular_file(real)) {
+    throw Error(fmt::format("cannot read {}: it is not an ordinary file", file.string()));
+  }
+
+  std::string text = readStart(real);
+  if (text.size() > kMaxSourceBytes) {
+    return refused(
+        std::move(name),
+        fmt::format("the file is larger than the limit of {} MiB", kMaxSourceBytes >> 20),
+        "Is this the source file? Make test data in a loop, not in the text.");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    text = fromUtf16(text).value_or(std::string(1, '\0'));
+  }
+  if (text.find('\0') != std::string::npos) {
+    return refused(std::move(name), "the file is not plain text: it holds null bytes",
+                   "It may be a program, a document or UTF-16 text. Save the source as UTF-8.");
+  }
+  return {.name = std::move(name), .text = std::move(text)};
+}
+
+std::optional<std::string> SourceMap::displayName(std::string_view path) const {
+  // ".." is resolved last: a folder of headers is reached through a link.
+  fs::path absolute;
+  for (const fs::path& part : fs::path(directory) / path) {
+    if (part != ".") absolute /= part;
+  }
+  const Entry* best = nullptr;
+  for (const Entry& entry : entries) {
+    if (isWithin(absolute.native(), entry.compiled) &&
+        (best == nullptr || entry.compiled.size() > best->compiled.size())) {
+      best = &entry;
+    }
+  }
+  if (best == nullptr || best->shown.empty()) return std::nullopt;
+  if (absolute == best->compiled) return best->shown;
+  const fs::path rest = fs::path(absolute.native().substr(best->compiled.size())).relative_path();
+  return (best->shown / rest).lexically_normal();
+}
+
+}  // namespace gridstride::toolchain

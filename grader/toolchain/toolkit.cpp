@@ -1,0 +1,162 @@
+#include "toolchain/toolkit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "built_with.h"
+#include "sandbox/process.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/hash.h"
+#include "toolchain/scan.h"
+
+namespace gridstride::toolchain {
+namespace {
+
+constexpr int kOldestMajor = 12;
+constexpr int kOldestGcc = 9;
+
+#if defined(__aarch64__)
+constexpr const char* kTarget = "targets/sbsa-linux";
+constexpr const char* kDebianLibraries = "lib/aarch64-linux-gnu";
+constexpr const char* kCondaTriplet = "aarch64-conda-linux-gnu";
+#else
+constexpr const char* kTarget = "targets/x86_64-linux";
+constexpr const char* kDebianLibraries = "lib/x86_64-linux-gnu";
+constexpr const char* kCondaTriplet = "x86_64-conda-linux-gnu";
+#endif
+
+std::string fromEnvironment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string ask(const fs::path& program, const std::string& question) {
+  const auto outcome = sandbox::run({.argv = {program, question},
+                                     .environment = sandbox::currentEnvironment(),
+                                     .mergeOutput = true});
+  if (!outcome.succeeded()) {
+    throw Error(
+        fmt::format("{} {} {}: {}", program.string(), question, outcome.description, outcome.out));
+  }
+  return outcome.out;
+}
+
+fs::path rootOf(const fs::path& program) {
+  return fs::canonical(program).parent_path().parent_path();
+}
+
+fs::path folderWith(const std::string& file, std::initializer_list<fs::path> folders) {
+  for (const fs::path& folder : folders) {
+    if (fs::exists(folder / file)) return fs::canonical(folder);
+  }
+  return {};
+}
+
+fs::path findHostCompiler() {
+  for (const char* name : {built_with::kCompiler, "g++"}) {
+    if (const auto program = sandbox::findProgram(name)) return *program;
+  }
+  throw Error("there is no C++ compiler: install g++");
+}
+
+// Each nvcc refuses a gcc that is newer than itself; a distribution then has an older one too.
+fs::path findCompilerForNvcc(const Toolkit& toolkit, const fs::path& root) {
+  const int newest =
+      leadingNumber(after(readFile(toolkit.includeDir / "crt/host_config.h"), "#if __GNUC__ > "));
+  std::vector<std::string> candidates{toolkit.hostCompiler,
+                                      root / "bin" / (kCondaTriplet + std::string("-g++"))};
+  for (int major = newest; major >= kOldestGcc; --major) {
+    candidates.push_back(fmt::format("g++-{}", major));
+  }
+  for (const std::string& name : candidates) {
+    const auto program = sandbox::findProgram(name);
+    if (program && (newest == 0 || leadingNumber(ask(*program, "-dumpversion")) <= newest)) {
+      return *program;
+    }
+  }
+  throw Error(fmt::format("CUDA {} needs gcc {} or older, and {} is newer: install g++-{}",
+                          toolkit.version, newest, toolkit.hostCompiler.string(), newest));
+}
+
+// A prefix's share/ is left out: a course may be installed there.
+void listFiles(Toolkit& toolkit, const fs::path& root) {
+  const auto add = [](std::vector<fs::path>& list, const fs::path& path) {
+    if (fs::exists(path) && std::find(list.begin(), list.end(), path) == list.end()) {
+      list.push_back(path);
+    }
+  };
+  for (const fs::path& prefix :
+       {root, rootOf(toolkit.hostCompiler), rootOf(toolkit.nvccCompiler)}) {
+    for (const char* folder : {"lib", "lib64"}) add(toolkit.runtimeFiles, prefix / folder);
+    for (const char* folder :
+         {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", kCondaTriplet}) {
+      add(toolkit.compilerFiles, prefix / folder);
+    }
+  }
+  add(toolkit.runtimeFiles, toolkit.libraryDir);
+  std::istringstream more(fromEnvironment("GRIDSTRIDE_TOOL_PATHS"));
+  for (std::string folder; std::getline(more, folder, ':');) {
+    add(toolkit.compilerFiles, folder);
+    add(toolkit.runtimeFiles, folder);
+  }
+}
+
+Toolkit searchForToolkit() {
+  if (const std::string root = fromEnvironment("GRIDSTRIDE_CUDA"); !root.empty()) {
+    return toolkitAt(root);
+  }
+  std::string problems;
+  for (const std::string& name : {built_with::kCudaRoot + std::string("/bin/nvcc"),
+                                  std::string("nvcc"), std::string("/usr/local/cuda/bin/nvcc")}) {
+    try {
+      if (const auto nvcc = sandbox::findProgram(name)) return toolkitAt(rootOf(*nvcc));
+    } catch (const Error& error) {
+      problems += fmt::format("\n  {}", error.what());
+    }
+  }
+  throw Error(
+      "there is no usable nvcc. Install the CUDA toolkit, 12 or later (no GPU or driver is "
+      "needed), "
+      "and put nvcc on PATH or set GRIDSTRIDE_CUDA to the toolkit's folder" +
+      problems);
+}
+
+}  // namespace
+
+const Toolkit& findToolkit() {
+  static const Toolkit toolkit = searchForToolkit();
+  return toolkit;
+}
+
+Toolkit toolkitAt(const fs::path& given) {
+  if (!fs::exists(given / "bin/nvcc")) {
+    throw Error(fmt::format("{} is no CUDA toolkit: it has no bin/nvcc", given.string()));
+  }
+  const fs::path root = rootOf(given / "bin/nvcc");
+  Toolkit toolkit{.nvcc = root / "bin/nvcc", .ptxas = root / "bin/ptxas"};
+  toolkit.version = before(after(ask(toolkit.nvcc, "--version"), ", V"), "\n");
+  toolkit.major = leadingNumber(toolkit.version);
+  toolkit.minor = leadingNumber(after(toolkit.version, "."));
+  if (toolkit.major < kOldestMajor) {
+    throw Error(fmt::format("{} is CUDA {}, and {} or later is needed", toolkit.nvcc.string(),
+                            toolkit.version, kOldestMajor));
+  }
+  toolkit.includeDir = folderWith("cuda_runtime.h", {root / kTarget / "include", root / "include"});
+  if (toolkit.includeDir.empty()) {
+    throw Error(fmt::format("the toolkit in {} has no cuda_runtime.h", root.string()));
+  }
+  toolkit.libraryDir = folderWith("libcudart_static.a", {root / kTarget / "lib", root / "lib64",
+                                                         root / "lib", root / kDebianLibraries});
+  toolkit.hostCompiler = findHostCompiler();
+  toolkit.nvccCompiler = findCompilerForNvcc(toolkit, root);
+  toolkit.key = sha256(fmt::format("{}\n{}\n{}", root.string(), toolkit.version,
+                                   fs::canonical(toolkit.hostCompiler).string()))
+                    .substr(0, 16);
+  listFiles(toolkit, root);
+  return toolkit;
+}
+
+}  // namespace gridstride::toolchain
