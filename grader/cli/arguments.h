@@ -65,6 +65,10 @@ class Arguments {
 
   // The course that --course names, or the nearest one. Throws Error if there is none.
   course::Course course() const;
+  fs::path courseRoot() const;
+
+  // Whether --course was given.
+  bool namesCourse() const { return !courseFolder_.empty(); }
 
  private:
   std::string usage_, summary_;

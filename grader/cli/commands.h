@@ -22,4 +22,21 @@ std::span<const Command> commands();
 // Null if there is no such command.
 const Command* findCommand(std::string_view name);
 
+// What a command line asks for. Words that name no command are a lesson to grade or, if there are
+// none, a request for the student's status.
+struct Request {
+  Command command;
+  std::vector<std::string> words;  // without the command's name
+
+  explicit Request(std::vector<std::string> line);
+
+  bool isStatus() const;
+
+  // May throw Arguments::Help.
+  int run() const;
+};
+
+// The text of `grader --help`.
+std::string overview();
+
 }  // namespace gridstride::cli

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/keys.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -85,6 +86,11 @@ std::string Course::relative(const fs::path& file) const {
   return inside.empty() || *inside.begin() == ".." ? file.string() : inside.string();
 }
 
+bool isWithin(const fs::path& file, const fs::path& folder) {
+  const fs::path inside = file.lexically_relative(folder);
+  return !inside.empty() && *inside.begin() != ".." && inside != ".";
+}
+
 std::optional<fs::path> findCourse(const fs::path& start) {
   for (fs::path folder = fs::weakly_canonical(fs::absolute(start));;
        folder = folder.parent_path()) {
@@ -106,10 +112,7 @@ std::string lessonHash(const Course& course, const Lesson& lesson) {
   add(fmt::format("{} {} {} {}", static_cast<int>(lesson.kind), static_cast<int>(lesson.build),
                   lesson.needsGpu, lesson.arch));
   for (const std::string& flag : lesson.flags) add(flag);
-  const auto& [instructions, seconds, compileSeconds, memory, output, size] = lesson.limits;
-  for (const auto& limit : {instructions, seconds, compileSeconds, memory, output, size}) {
-    add(std::to_string(limit.value_or(0)));
-  }
+  for (const auto limit : kLimitMembers) add(std::to_string((lesson.limits.*limit).value_or(0)));
   for (const PointGroup& group : lesson.points) {
     add(fmt::format("{}\n{}\n{}\n{}", group.name, group.points, fmt::join(group.cases, "\t"),
                     fmt::join(group.needs, "\t")));

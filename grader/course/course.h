@@ -102,6 +102,9 @@ struct Course {
   std::string relative(const fs::path& file) const;
 };
 
+// Whether `file` is below `folder`, going by their names alone.
+bool isWithin(const fs::path& file, const fs::path& folder);
+
 // The folder of the nearest course.yaml at or above `start`.
 std::optional<fs::path> findCourse(const fs::path& start);
 

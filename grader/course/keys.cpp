@@ -20,10 +20,10 @@ Keys findingCodes() {
 
 std::string objectionToName(std::string_view name) {
   // A lesson's name is typed where a command's is, and heads a column of grades.csv.
-  static const Keys kTaken = {
-      "all", "check", "class",    "completion", "doctor", "export", "handout", "help", "hint",
-      "id",  "init",  "late",     "list",       "merge",  "new",    "quiz",    "read", "reset",
-      "run", "serve", "solution", "student",    "total",  "update", "watch"};
+  static const Keys kTaken = {"all",   "check",    "class",   "doctor", "export", "handout",
+                              "help",  "hint",     "id",      "init",   "late",   "list",
+                              "merge", "new",      "quiz",    "read",   "reset",  "run",
+                              "serve", "solution", "student", "total",  "update", "watch"};
   const auto isAllowed = [](unsigned char c) { return std::isalnum(c) || c == '-' || c == '_'; };
   if (name.empty() || name.size() > 64 || !std::isalpha(static_cast<unsigned char>(name.front())) ||
       !std::all_of(name.begin(), name.end(), isAllowed)) {

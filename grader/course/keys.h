@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "course/course.h"
 
 // The words of course.yaml. A test holds course.schema.json and the docs to these lists.
 namespace gridstride::course {
@@ -21,6 +24,11 @@ inline const Keys kLimitKeys = {"instructions", "seconds",    "compile_seconds",
 inline const Keys kGroupKeys = {"name", "points", "cases", "findings", "needs", "private"};
 inline const Keys kQuestionKeys = {"question", "options"};
 inline const Keys kOptionKeys = {"text", "why", "correct"};
+
+// In the order of kLimitKeys.
+inline constexpr std::array kLimitMembers = {&Limits::instructions,   &Limits::seconds,
+                                             &Limits::compileSeconds, &Limits::memoryMib,
+                                             &Limits::outputKib,      &Limits::fileKib};
 
 // In the order of Kind and Build.
 inline const Keys kKinds = {"kernel", "host"};

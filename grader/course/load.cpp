@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
+#include <span>
 
 #include "course/course.h"
 #include "course/keys.h"
@@ -13,11 +13,6 @@
 
 namespace gridstride::course {
 namespace {
-
-bool isWithin(const fs::path& file, const fs::path& folder) {
-  const fs::path inside = file.lexically_relative(folder);
-  return !inside.empty() && *inside.begin() != ".." && inside != ".";
-}
 
 std::string missingFileFix(const fs::path& file) {
   Keys neighbours;
@@ -139,11 +134,9 @@ class Loader {
 
   static void readLimits(const Value& value, Limits& limits) {
     const Mapping entry(value, "`limits`", kLimitKeys);
-    const std::array members = {&limits.instructions, &limits.seconds,   &limits.compileSeconds,
-                                &limits.memoryMib,    &limits.outputKib, &limits.fileKib};
-    for (std::size_t i = 0; i < members.size(); ++i) {
+    for (std::size_t i = 0; i < kLimitKeys.size(); ++i) {
       const std::optional<Value> limit = entry.get(kLimitKeys[i]);
-      if (limit) *members[i] = limit->number(1, i == 0 ? UINT64_MAX : 1000000);
+      if (limit) limits.*kLimitMembers.at(i) = limit->number(1, i == 0 ? UINT64_MAX : 1000000);
     }
   }
 

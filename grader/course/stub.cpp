@@ -13,6 +13,7 @@ constexpr std::string_view kStub = "// STUB:";
 
 struct Versions {
   std::string stub, solution;
+  bool hidesAnswer = false;
 };
 
 // A marker that is misspelt, or shares its line, would leave the answer in the stub.
@@ -52,6 +53,7 @@ Versions separate(const fs::path& file) {
                                kBegin, kEnd, kStub));
     } else {
       versions.solution += fmt::format("{}\n", line);
+      if (openedAt > 0 && !words.empty()) versions.hidesAnswer = true;
       if (openedAt == 0) versions.stub += fmt::format("{}\n", line);
     }
   }
@@ -64,6 +66,8 @@ Versions separate(const fs::path& file) {
 std::string stubText(const Lesson& lesson) {
   return lesson.stub.empty() ? separate(lesson.solution).stub : readFile(lesson.stub);
 }
+
+bool hidesAnswer(const Lesson& lesson) { return separate(lesson.solution).hidesAnswer; }
 
 std::string solutionText(const Lesson& lesson) {
   if (lesson.solution.empty()) {

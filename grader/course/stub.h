@@ -12,11 +12,14 @@
 //     // END SOLUTION
 //
 // The stub leaves out what is between BEGIN and END, and has the text after each "// STUB:".
-// Both functions throw Error, with the line, for markers that do not pair up.
+// These functions throw Error, with the line, for markers that do not pair up.
 namespace gridstride::course {
 
 // What the student starts from.
 std::string stubText(const Lesson& lesson);
+
+// Whether the markers leave any of the solution out of the stub.
+bool hidesAnswer(const Lesson& lesson);
 
 // The solution without its markers. Throws Error in a handout.
 std::string solutionText(const Lesson& lesson);

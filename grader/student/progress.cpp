@@ -141,4 +141,18 @@ const course::Lesson* nextLesson(const course::Course& course, const Progress& p
   return nullptr;
 }
 
+const course::Lesson* currentLesson(const course::Course& course, const Progress& progress) {
+  const course::Lesson* latest = nullptr;
+  fs::file_time_type latestTime = fs::file_time_type::min();
+  for (const course::Lesson& lesson : course.lessons) {
+    std::error_code absent;
+    const fs::file_time_type saved = fs::last_write_time(lesson.exercise, absent);
+    if (!progress.of(lesson).attempted || saved <= latestTime) continue;
+    latest = &lesson;
+    latestTime = saved;
+  }
+  if (latest != nullptr && !progress.of(*latest).passed) return latest;
+  return nextLesson(course, progress, latest);
+}
+
 }  // namespace gridstride::student

@@ -46,4 +46,7 @@ Progress recordGrade(const course::Course& course, const course::Lesson& lesson,
 const course::Lesson* nextLesson(const course::Course& course, const Progress& progress,
                                  const course::Lesson* after = nullptr);
 
+// Of the lessons tried, the one whose exercise was saved last or, if that is passed, the next.
+const course::Lesson* currentLesson(const course::Course& course, const Progress& progress);
+
 }  // namespace gridstride::student

@@ -1,0 +1,177 @@
+#include "authoring/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "authoring/handout.h"
+#include "authoring/inventory.h"
+#include "authoring/verdicts.h"
+#include "course/stub.h"
+#include "gpu/driver.h"
+#include "support/cores.h"
+#include "support/error.h"
+
+namespace gridstride::authoring {
+namespace {
+
+// One file to grade, and what is asked of its result.
+struct Trial {
+  course::Lesson lesson;
+  fs::path file;
+  std::string name;  // in a problem
+  std::string (*judge)(const report::Result&);
+  std::optional<std::uint64_t> seed;
+};
+
+struct Problem {
+  std::string text;  // empty if there is none
+  bool broken = false;
+};
+
+// One lesson's share of the work. Its trials wait for its cases, which are compiled once.
+struct Plan {
+  Proof proof;
+  std::shared_future<Problem> prepared;
+  std::vector<std::future<Problem>> trials;
+};
+
+class Checker {
+ public:
+  Checker(const course::Course& course, const CheckOptions& options)
+      : course_(course), options_(options) {}
+
+  void run(const std::vector<const course::Lesson*>& lessons,
+           const std::function<void(const Proof&)>& done) {
+    const unsigned cores = usableCores();
+    std::vector<Plan> plans(lessons.size());
+    // Cases are compiled a few lessons ahead of their trials, so that no core waits for them.
+    for (std::size_t i = 0; i < lessons.size() + cores; ++i) {
+      if (i < lessons.size()) planCases(*lessons[i], plans[i]);
+      if (i >= cores) planTrials(*lessons[i - cores], plans[i - cores]);
+    }
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::jthread> workers;
+    workers.reserve(cores);
+    for (unsigned i = 0; i < cores; ++i) {
+      workers.emplace_back([&](const std::stop_token& stop) {
+        for (std::size_t at = next++; at < tasks_.size() && !stop.stop_requested(); at = next++) {
+          tasks_[at]();
+        }
+      });
+    }
+    for (Plan& plan : plans) done(finish(plan));
+  }
+
+ private:
+  std::future<Problem> enqueue(std::function<Problem()> work) {
+    return tasks_
+        .emplace_back([work = std::move(work)] {
+          try {
+            return work();
+          } catch (const Error& problem) {
+            return Problem{problem.what(), true};
+          }
+        })
+        .get_future();
+  }
+
+  void planCases(const course::Lesson& lesson, Plan& plan) {
+    plan.proof.lesson = lesson.name;
+    plan.prepared = enqueue([this, &lesson] {
+      course::stubText(lesson);
+      grader_.prepare(course_, lesson);
+      return Problem();
+    });
+  }
+
+  void planTrials(const course::Lesson& lesson, Plan& plan) {
+    if (lesson.needsGpu && !gpu::findCard()) {
+      plan.proof.skipped = "it needs a GPU, and there is none";
+      return;
+    }
+    for (Trial& trial : trialsOf(lesson, plan.proof)) {
+      plan.trials.push_back(enqueue([this, prepared = plan.prepared, trial = std::move(trial)] {
+        return prepared.get().broken ? Problem() : attempt(trial);
+      }));
+    }
+  }
+
+  std::vector<Trial> trialsOf(const course::Lesson& lesson, Proof& proof) const {
+    const std::string solution = course_.relative(lesson.solution);
+    const std::string stub = "the stub of " + solution;
+    std::vector<Trial> trials = {{lesson, {}, stub, judgeStub}};
+    for (unsigned i = 0; i < options_.seeds; ++i) {
+      trials.push_back({lesson, lesson.solution, solution, judgeRightAnswer,
+                        options_.grading.seed.value_or(course_.seed) + i});
+    }
+    if (course_.privateSeed) {
+      trials.push_back({lesson, lesson.solution, solution, judgeRightAnswer, course_.privateSeed});
+    }
+    proof.seeds = trials.size() - 1;
+    if (!lesson.privateCases.empty()) {
+      trials.push_back(
+          {publicLesson(lesson), lesson.solution, solution + ", in a handout", judgeRightAnswer});
+      trials.push_back({publicLesson(lesson), {}, stub + ", in a handout", judgeStub});
+    }
+    for (const fs::path& file : answers(lesson, kRight)) {
+      trials.push_back({lesson, file, course_.relative(file), judgeRightAnswer});
+      ++proof.rightAnswers;
+    }
+    for (const fs::path& file : answers(lesson, kWrong)) {
+      trials.push_back({lesson, file, course_.relative(file), judgeWrongAnswer});
+      ++proof.wrongAnswers;
+    }
+    return trials;
+  }
+
+  // A trial without a file is of the stub.
+  Problem attempt(const Trial& trial) const {
+    grading::Options options = options_.grading;
+    options.ownPractice = true;  // the instructor's own files
+    options.timings = false;
+    options.displayName = course_.relative(trial.file.empty() ? trial.lesson.exercise : trial.file);
+    if (trial.seed) options.seed = trial.seed;
+    if (trial.lesson.needsGpu) options.backend = grading::Backend::Auto;
+
+    const TempDir scratch;
+    const fs::path file =
+        trial.file.empty() ? scratch / trial.lesson.exercise.filename() : trial.file;
+    if (trial.file.empty()) writeFile(file, course::stubText(course_.lesson(trial.lesson.name)));
+    try {
+      const std::string problem = trial.judge(grader_.grade(course_, trial.lesson, file, options));
+      return {problem.empty() ? "" : fmt::format("{} {}", trial.name, problem)};
+    } catch (const Error& problem) {
+      return {fmt::format("{} could not be graded: {}", trial.name, problem.what()), true};
+    }
+  }
+
+  static const Proof& finish(Plan& plan) {
+    std::vector<Problem> problems = {plan.prepared.get()};
+    for (std::future<Problem>& trial : plan.trials) problems.push_back(trial.get());
+    for (const Problem& problem : problems) {
+      // A fault of the lesson would otherwise be repeated for each of its answers.
+      if (problem.text.empty() || (problem.broken && plan.proof.broken)) continue;
+      plan.proof.problems.push_back(problem.text);
+      plan.proof.broken = plan.proof.broken || problem.broken;
+    }
+    return plan.proof;
+  }
+
+  const course::Course& course_;
+  const CheckOptions& options_;
+  const grading::Grader grader_;
+  std::vector<std::packaged_task<Problem()>> tasks_;
+};
+
+}  // namespace
+
+void proveLessons(const course::Course& course, const std::vector<const course::Lesson*>& lessons,
+                  const CheckOptions& options, const std::function<void(const Proof&)>& done) {
+  Checker(course, options).run(lessons, done);
+}
+
+}  // namespace gridstride::authoring

@@ -1,0 +1,44 @@
+#include "authoring/init.h"
+
+#include "authoring/handout.h"
+#include "authoring/inventory.h"
+#include "authoring/templates.h"
+#include "course/stub.h"
+
+namespace gridstride::authoring {
+namespace {
+
+constexpr const char* kSchema = "course.schema.json";
+
+// The manifest, with its first line telling editors of the schema beside it.
+void addManifest(std::string text, Files& files) {
+  const std::string directive = "# yaml-language-server: $schema=";
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.starts_with(directive)) text.erase(0, text.find('\n') + 1);
+  files[course::kManifest] = directive + kSchema + '\n' + text;
+  files[kSchema] = fillTemplate(kSchema);
+}
+
+}  // namespace
+
+void initCourse(const course::Course& source, const fs::path& folder) {
+  if (source.isHandout) return writeCopy(folder, handoutFiles(source, source));
+  Files files = editorFiles(source);
+  addManifest(readFile(source.root / course::kManifest), files);
+  for (const course::Lesson& lesson : source.lessons) {
+    std::set<fs::path> all = publicFiles(source, lesson);
+    all.merge(secretFiles(lesson));
+    for (const fs::path& file : all) files[source.relative(file)] = readFile(file);
+    files[source.relative(lesson.exercise)] = course::stubText(lesson);
+  }
+  writeCopy(folder, files);
+}
+
+void initEmptyCourse(const fs::path& folder) {
+  const fs::path named = fs::weakly_canonical(fs::absolute(folder) / "x").parent_path();
+  Files files;
+  addManifest(fillTemplate(course::kManifest, {}, yamlText(named.filename())), files);
+  writeCopy(folder, files);
+}
+
+}  // namespace gridstride::authoring
