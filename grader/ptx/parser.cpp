@@ -6,6 +6,7 @@
 
 #include "ptx/body.h"
 #include "ptx/constant.h"
+#include "ptx/debug_info.h"
 #include "ptx/declaration.h"
 #include "ptx/section.h"
 #include "ptx/source_names.h"
@@ -51,6 +52,7 @@ class ModuleParser {
   Module parse() && {
     while (!lexer_.at(Token::Kind::End)) parseDirective();
     if (!aliases_.empty()) replaceAliases(module_, aliases_);
+    addDebugInfo(sections_, module_);
     addSourceNames(module_);
     return std::move(module_);
   }

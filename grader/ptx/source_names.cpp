@@ -38,7 +38,7 @@ void addParameterTypes(Function& kernel) {
   if (!types || types->size() != kernel.parameters.size()) return;
   for (std::size_t i = 0; i < types->size(); ++i) {
     DebugType& type = kernel.parameters[i].debugType;
-    if (type.element.empty()) type = builtInType((*types)[i]);
+    if (type.element.empty() && !type.pointer) type = builtInType((*types)[i]);
   }
 }
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ptx/module.h"
+#include "ptx/section.h"
+
+namespace gridstride::ptx {
+
+// Gives variables and parameters their source names and types, and functions their frame variables,
+// from the sections that -G writes. Whatever is missing or malformed there is left empty.
+void addDebugInfo(const Sections& sections, Module& module);
+
+}  // namespace gridstride::ptx
