@@ -48,6 +48,7 @@ struct SourceLine {
 struct RelatedLine {
   SourceLine where;
   std::string role;  // "the other access"
+  std::optional<ThreadId> thread;
 
   bool operator==(const RelatedLine&) const = default;
 };

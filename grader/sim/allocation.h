@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -42,13 +41,30 @@ struct Label {
   SourceLine allocatedAt;
 };
 
-// The load that an undefined value came from.
+// A line of the student's source, numbered within its program. Site 0 stands for all other code.
+struct Site {
+  SourceLine where;
+  std::uint32_t id = 0;
+};
+
+class Allocation;
+
+// Where an undefined value came from, as it travels with the value.
+struct Origin {
+  const Site* site = nullptr;              // null until an unset register is first used
+  const Allocation* allocation = nullptr;  // null if it was not loaded from memory
+  std::uint64_t offset = 0;
+  ThreadId thread;
+  bool shuffled = false;  // taken from a lane that had no part in the shuffle
+  bool computed = false;  // arithmetic has been done on it since
+};
+
+// An Origin in words.
 struct UndefinedOrigin {
   SourceLine where;
   std::string element;  // "tile[17]"; empty for a variable that was never given a value
   ThreadId thread;
   std::string threadName;  // "thread 5 of block 0"
-  const void* memory = nullptr;
 };
 
 // One array or variable in any memory space, with a record of which of its bytes are defined.
@@ -79,8 +95,8 @@ class Allocation {
 
   void setDefined(std::uint64_t offset, std::uint64_t count, bool defined);
   std::optional<std::uint64_t> firstUndefined(std::uint64_t offset, std::uint64_t count) const;
-  // Where an undefined byte was copied from, if a kernel stored it. Null if nothing ever did.
-  const UndefinedOrigin* originOf(std::uint64_t offset) const;
+  // Where an undefined byte was copied from, if a kernel stored it.
+  std::optional<UndefinedOrigin> originOf(std::uint64_t offset) const;
 
   // "a[1000]", "tile[3][16]"; by bytes if the type is unknown. `offset` may lie outside.
   std::string elementName(std::int64_t offset) const;
@@ -101,9 +117,9 @@ class Allocation {
   std::optional<SourceLine> freedAt_;
   Pages owned_;
   std::byte* data_ = nullptr;
-  Pages defined_;  // a byte for each byte: 0xff if it is defined
-  std::uint64_t undefinedBytes_ = 0;
-  std::unordered_map<std::uint64_t, std::shared_ptr<const UndefinedOrigin>> origins_;  // by word
+  std::uint64_t laneStride_ = 0;  // local memory has a copy for each lane
+  Pages defined_;                 // a byte for each byte, 0xff if it is defined; empty if all are
+  std::unordered_map<std::uint64_t, Origin> origins_;  // by word
 };
 
 }  // namespace gridstride::sim

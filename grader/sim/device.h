@@ -36,7 +36,7 @@ class Device {
 
   // Allocates and initialises the module's variables; instructions are decoded when first run. A
   // variable in `placed` (a __managed__ one) is initialised in the allocation given for it.
-  Program& load(std::shared_ptr<const ptx::Module> module, SourceNamer namer,
+  Program& load(std::shared_ptr<const ptx::Module> module, const SourceNamer& namer,
                 const std::map<std::string, Allocation*>& placed = {});
 
   static const std::vector<Kernel>& kernels(const Program& program);
@@ -47,7 +47,10 @@ class Device {
   LaunchResult run(const Kernel& kernel, const Launch& launch);
 
  private:
+  Address gridWorkspace();
+
   Memory memory_;
+  Allocation* workspace_ = nullptr;
   std::vector<std::unique_ptr<Program>> programs_;
   std::uint64_t clock_ = 0;  // what clock64() reads: instructions run so far
 };

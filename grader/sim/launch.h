@@ -26,9 +26,12 @@ struct Launch {
   std::vector<std::vector<std::byte>> arguments;  // each of its parameter's size
   SourceLine where;                               // of the <<<>>>, if the student wrote it
   bool cooperative = false;                       // grid.sync() is allowed
+  std::uint64_t heapBytes = 8 << 20;              // for malloc in kernels
 
   // Warp instructions, after which the launch ends with a `timeout` finding.
   std::uint64_t budget = 200'000'000;
+  // The same, counted from when a block last ended: it tells an endless launch from a large one.
+  std::uint64_t blockBudget = ~std::uint64_t{0};
   bool count = false;  // fill in LaunchResult's counters
   std::vector<Observer*> observers;
   std::function<void(std::string_view text)> print;        // the kernel's printf

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <vector>
 
 #include "sim/allocation.h"
 
@@ -32,10 +33,14 @@ class Memory {
 
   std::uint64_t capacity() const { return capacity_; }
   std::uint64_t used() const { return used_; }
+  std::uint64_t usedByHeap() const { return usedByHeap_; }
 
  private:
+  Allocation* keep(std::unique_ptr<Allocation> allocation);
+
   std::uint64_t capacity_;
   std::uint64_t used_ = 0;
+  std::uint64_t usedByHeap_ = 0;
   Address next_ = kDeviceBegin;
   std::map<Address, Allocation*> byAddress_;
   std::vector<std::unique_ptr<Allocation>> allocations_;

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "ops/operation.h"
 #include "sim/allocation.h"
@@ -11,6 +12,10 @@ namespace gridstride::sim {
 using ops::kWarpSize;
 using ops::LaneMask;
 using ops::Plane;
+
+inline constexpr LaneMask kAllLanes = ~LaneMask{0};
+
+constexpr LaneMask laneBit(int lane) { return LaneMask{1} << lane; }
 
 // Calls visit(lane) for each lane of the mask, lowest first.
 template <class Visit>
@@ -24,12 +29,6 @@ struct WarpId {
   std::uint32_t firstThread = 0;  // lane 0's rank in the block
 };
 
-// An instruction's place in the student's source. `id` counts the distinct places of a launch.
-struct Site {
-  SourceLine where;
-  std::uint32_t id = 0;
-};
-
 enum class AccessKind : std::uint8_t { Read, Write, Atomic };
 
 // How an access takes part in synchronisation.
@@ -41,11 +40,12 @@ enum class Ordering : std::uint8_t {
 };
 
 // Lanes of one warp reach into one allocation. It is sent before memory changes. An instruction
-// whose lanes reach several allocations sends one for each.
+// whose lanes reach several allocations sends one for each. None is sent for local memory or for
+// parameters, which no two threads share.
 struct Access {
   WarpId warp;
   const Site& site;
-  const Allocation& allocation;  // a shared or local one is reused by later blocks
+  const Allocation& allocation;  // a shared one is reused by later blocks
   AccessKind kind;
   Ordering ordering;
   std::uint32_t bytes;  // for each lane

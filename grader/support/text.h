@@ -20,6 +20,9 @@ std::string_view trim(std::string_view text);
 // Lowers the ASCII letters and leaves every other byte alone.
 std::string lowerCase(std::string_view text);
 
+// With its first letter raised, to start a sentence.
+std::string capitalised(std::string text);
+
 // The choice that `typed` is most likely a misspelling of, if any is close.
 std::optional<std::string> closestMatch(std::string_view typed,
                                         std::span<const std::string> choices);

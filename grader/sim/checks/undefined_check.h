@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+
+#include "sim/checks/journal.h"
+
+namespace gridstride::sim {
+
+// What an undefined value went on to decide.
+enum class Use : std::uint8_t { Branch, Address, Result, Atomic, Printed };
+
+// `uninitialized-read`. Undefined bits travel with the values that hold them; this reports the load
+// that they came from when they first matter.
+class UndefinedCheck {
+ public:
+  explicit UndefinedCheck(Journal& journal) : journal_(journal) {}
+
+  void onUse(const Origin& origin, const Site& site, Use use);
+
+  // Withdraws the reads that were undefined only because they raced with the write.
+  void finish();
+
+ private:
+  Journal& journal_;
+  std::map<std::pair<const Site*, Address>, const Finding*> reported_;
+};
+
+}  // namespace gridstride::sim

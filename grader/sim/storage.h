@@ -1,0 +1,30 @@
+#pragma once
+
+#include "sim/allocation.h"
+
+namespace gridstride::sim {
+
+// The engine's direct view of an allocation. A position counts from the start of the storage, which
+// for local memory holds one copy for each lane.
+class Storage {
+ public:
+  explicit Storage(Allocation& allocation) : allocation_(allocation) {}
+
+  std::byte* data() const { return allocation_.data_; }
+  std::uint64_t laneStride() const { return allocation_.laneStride_; }
+  // A byte for each byte, 0xff if it is defined. Null if all are.
+  std::byte* defined() const { return allocation_.defined_.data(); }
+
+  // Makes a shared or local variable undefined again, for its next owner.
+  void renew() const;
+
+  // Records that the bytes at `position` whose `bits` are set hold an undefined value.
+  void markUndefined(std::uint64_t position, std::uint32_t bits, const Origin& origin) const;
+  // Null if no kernel stored the undefined byte.
+  const Origin* originAt(std::uint64_t position) const;
+
+ private:
+  Allocation& allocation_;
+};
+
+}  // namespace gridstride::sim
