@@ -25,16 +25,17 @@ struct WrongElement {
 
 // What one case may use, however long its kernels run.
 struct Limits {
-  std::size_t launches = 12;
+  std::size_t launches = 12;           // the first ones, and the last
   std::size_t heldEvents = 300'000;    // warp-wide accesses and barriers in memory
   std::size_t writtenEvents = 12'000;  // those that reach the JSON; guilty blocks come first
-  std::uint64_t elements = 1 << 20;    // of each buffer, whose reads and writes are tallied
+  std::size_t strays = 4'096;          // bad accesses of each launch
+  std::uint64_t bytes = 8 << 20;       // of each buffer, whose reads and writes are tallied
   std::size_t runs = 20'000;           // of like elements, in each buffer's summary
   std::size_t values = 256;            // wrong elements of each buffer that keep their texts
 };
 
 // Records one case's launches for the page's pictures. Make one only when pictures are wanted: a
-// launch that it does not watch costs nothing. docs/browser.md describes the JSON.
+// launch that it does not watch costs nothing. trace/encode.h describes the JSON.
 class Recorder {
  public:
   explicit Recorder(Limits limits = {});
@@ -45,7 +46,8 @@ class Recorder {
   void begin(std::string kernel, sim::Launch& launch, const sim::Memory& memory);
   void end(const sim::LaunchResult& result);
 
-  // Either may be called at any time before toJson, or never. Neither keeps the reference.
+  // Either may be called at any time before toJson, or never. The devices of a case must
+  // last until its last launch has begun, so that their buffers can be told apart.
   void describe(const sim::Allocation& buffer, BufferFacts facts);
   void markWrong(const sim::Allocation& buffer, std::span<const WrongElement> elements);
 

@@ -1,0 +1,136 @@
+#include "trace/launch_watcher.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/request_cost.h"
+
+namespace gridstride::trace {
+namespace {
+
+EventKind kindOf(sim::AccessKind kind) {
+  switch (kind) {
+    case sim::AccessKind::Read: return EventKind::Read;
+    case sim::AccessKind::Write: return EventKind::Write;
+    case sim::AccessKind::Atomic: break;
+  }
+  return EventKind::Atomic;
+}
+
+// A thread's own memory would make a buffer for each thread.
+bool isPictured(const sim::Allocation& allocation) {
+  const sim::MemoryKind kind = allocation.kind();
+  return kind != sim::MemoryKind::Local && kind != sim::MemoryKind::Parameter &&
+         kind != sim::MemoryKind::Heap;
+}
+
+// A launch lends its parameters' names and types, so this waits until it has begun.
+void copyLabel(const sim::Allocation& allocation, std::uint32_t accessBytes, BufferRecord& buffer) {
+  const ptx::DebugType& type = allocation.label.type;
+  buffer.name = allocation.name();
+  buffer.type = type.element;
+  buffer.elementSize = type.elementSize != 0 ? type.elementSize : accessBytes;
+  if (type.extents.size() > 1) buffer.columns = type.extents.back();
+}
+
+}  // namespace
+
+LaunchWatcher::LaunchWatcher(const sim::Launch& launch, const sim::Memory& memory, Limits limits)
+    : limits_(limits) {
+  record_.shape = launch.shape;
+  record_.wholeBlocks = launch.shape.grid.count();
+  // A buffer that the kernel forgets belongs in the picture too, so look at each argument, and at
+  // each field of one that is a struct.
+  for (const auto& argument : launch.arguments) {
+    for (std::size_t at = 0; at + sizeof(sim::Address) <= argument.size();
+         at += sizeof(sim::Address)) {
+      sim::Address address{};
+      std::memcpy(&address, &argument[at], sizeof address);
+      const sim::Allocation* allocation = memory.nearest(address);
+      if (allocation != nullptr && isPictured(*allocation) && allocation->contains(address, 0)) {
+        indexOf(*allocation);
+      }
+    }
+  }
+}
+
+void LaunchWatcher::onBlockStart(std::uint64_t block) { blocksStarted_ = block + 1; }
+
+void LaunchWatcher::onAccess(const sim::Access& access) {
+  if (!isPictured(access.allocation)) return;
+  const std::uint32_t buffer = touch(access.allocation, access.bytes);
+  watched_[buffer].tally.add(access);
+  if (!hasRoomFor(access.warp.block)) return;
+
+  const sim::RequestCost cost = access.allocation.kind() == sim::MemoryKind::Shared
+                                    ? sim::wavefrontsOf(access)
+                                    : sim::sectorsOf(access);
+  Event& event = record_.events.emplace_back(Event{
+      access.warp, noteSite(access.site), kindOf(access.kind), buffer, access.bytes, access.lanes,
+      static_cast<std::uint16_t>(cost.actual), static_cast<std::uint16_t>(cost.ideal)});
+  sim::forEachLane(access.lanes, [&](int lane) { event.offsets[lane] = access.offsets[lane]; });
+}
+
+void LaunchWatcher::onBadAccess(const sim::BadAccess& access) {
+  if (++record_.strayCount > limits_.strays) return;
+  Stray stray{access.warp.block, access.warp.firstThread + access.lane, noteSite(access.site),
+              kindOf(access.kind), access.reason};
+  if (access.allocation != nullptr && isPictured(*access.allocation)) {
+    stray.buffer = touch(*access.allocation, access.bytes);
+    stray.offset = access.address - access.allocation->base();
+  }
+  record_.strays.push_back(stray);
+}
+
+void LaunchWatcher::onBarrier(std::uint64_t block, const sim::Site& site) {
+  if (hasRoomFor(block)) record_.events.push_back({{block}, noteSite(site), EventKind::Barrier});
+}
+
+LaunchRecord LaunchWatcher::finish(const sim::LaunchResult& result) {
+  record_.completed = result.outcome == sim::Outcome::Completed;
+  record_.findings = result.findings;
+  if (!record_.completed && blocksStarted_ > 0) {
+    record_.wholeBlocks = std::min(record_.wholeBlocks, blocksStarted_ - 1);
+  }
+  for (std::size_t i = 0; i < watched_.size(); ++i) {
+    BufferRecord& buffer = record_.buffers[i];
+    if (buffer.kind == sim::MemoryKind::Shared) continue;
+    if (buffer.elementSize == 0) copyLabel(*watched_[i].allocation, sizeof(float), buffer);
+    watched_[i].tally.summarise(*watched_[i].allocation, limits_.runs, buffer);
+  }
+  return std::move(record_);
+}
+
+std::uint32_t LaunchWatcher::indexOf(const sim::Allocation& allocation) {
+  const auto found = std::ranges::find(watched_, &allocation, &Watched::allocation);
+  if (found != watched_.end()) return found - watched_.begin();
+  BufferRecord& buffer = record_.buffers.emplace_back();
+  buffer.id = BufferId::of(allocation);
+  buffer.kind = allocation.kind();
+  buffer.size = allocation.size();
+  watched_.push_back(
+      {&allocation,
+       Tally(buffer.kind == sim::MemoryKind::Shared ? 0 : std::min(buffer.size, limits_.bytes))});
+  return watched_.size() - 1;
+}
+
+std::uint32_t LaunchWatcher::touch(const sim::Allocation& allocation, std::uint32_t accessBytes) {
+  const std::uint32_t index = indexOf(allocation);
+  BufferRecord& buffer = record_.buffers[index];
+  if (buffer.elementSize == 0) copyLabel(allocation, accessBytes, buffer);
+  return index;
+}
+
+std::uint32_t LaunchWatcher::noteSite(const sim::Site& site) {
+  if (site.id >= record_.sites.size()) record_.sites.resize(site.id + 1);
+  if (!record_.sites[site.id]) record_.sites[site.id] = site.where;
+  return site.id;
+}
+
+bool LaunchWatcher::hasRoomFor(std::uint64_t block) {
+  if (record_.events.size() < limits_.heldEvents) return true;
+  record_.wholeBlocks = std::min(record_.wholeBlocks, block);
+  return false;
+}
+
+}  // namespace gridstride::trace
