@@ -33,6 +33,9 @@ enum class AccessKind : std::uint8_t { Read, Write, Atomic };
 
 // How an access takes part in synchronisation.
 enum class Ordering : std::uint8_t {
+  // A load that the source may not make at all: the optimiser moves a load from a fixed address of
+  // shared memory out of its branch, since it cannot fault.
+  Speculative,
   Plain,
   Volatile,
   Relaxed,  // atomics, and ld or st with .relaxed or .acquire

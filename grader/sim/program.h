@@ -17,6 +17,7 @@ class Program {
   ~Program();
 
   Memory& memory() const { return memory_; }
+  bool isOptimised() const { return !module_->debug; }
   const std::vector<Kernel>& kernels() const { return kernels_; }
   Allocation* variable(std::string_view name) const;
 

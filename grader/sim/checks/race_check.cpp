@@ -63,7 +63,10 @@ RaceShadow& RaceCheck::shadowOf(const Allocation& allocation) {
 }
 
 void RaceCheck::onAccess(const Access& access) {
-  if (access.allocation.kind() == MemoryKind::Constant || journal_.barrierBroken) return;
+  if (access.allocation.kind() == MemoryKind::Constant ||
+      access.ordering == Ordering::Speculative || journal_.barrierBroken) {
+    return;
+  }
   RaceShadow& shadow = shadowOf(access.allocation);
   shadow.fit(access.bytes, pool_);
   const auto [now, barrier] = order_.timesOf(access.warp.block);

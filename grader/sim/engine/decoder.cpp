@@ -55,6 +55,7 @@ std::span<const ptx::Operand> elementsOf(const ptx::Operand& operand) {
 
 Decoder::Decoder(Program& program, const ptx::Function& function)
     : program_(program), function_(function) {
+  students_ = !function.body.empty() && program.siteOf(function.body.front().locations) != nullptr;
   for (const ptx::Variable& variable : function.variables) {
     if (variable.space == ptx::Space::Local) addLocals(variable);
     if (variable.space <= ptx::Space::Param) declared_[variable.name] = &variable;
@@ -108,10 +109,9 @@ void Decoder::begin(const ptx::Instruction* instruction) {
   guard_ = kNoReg;
   category = instruction != nullptr ? Category::Other : Category::Glue;
   if (instruction == nullptr) return;
-  // Code that the compiler gave no line keeps the line before it.
-  const auto& locations = instruction->locations;
-  const bool lineless = locations.empty() || locations.back().line == 0;
-  if (const Site* site = program_.siteOf(locations); site != nullptr || !lineless) site_ = site;
+  // In a student's function, code with no line of the student's keeps the line before it.
+  const Site* site = program_.siteOf(instruction->locations);
+  if (site != nullptr || !students_) site_ = site;
   if (instruction->guard) {
     const auto predicate = planesOf(instruction->guard->name);
     if (!predicate) throw Unsupported{};

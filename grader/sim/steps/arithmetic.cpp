@@ -58,6 +58,10 @@ class Arithmetic final : public Step {
     }
   }
 
+  // A shift that the student wrote computes, unless it picks defined bits out of a word. One that
+  // the optimiser wrote may only be packing a struct.
+  bool spoilsWholeWords = false;
+
  private:
   struct Role {
     std::uint8_t input = 0, plane = 0;
@@ -79,9 +83,10 @@ class Arithmetic final : public Step {
       forEachLane(cursor.registers.doubtful(read_[k]) & doubtful & ~spoiled, [&](int lane) {
         const Doubt doubt = cursor.doubt(*this, read_[k], lane);
         if ((doubt.bits & role.bits) == 0) return;
-        if (!role.moved || (touched & laneBit(lane)) == 0) origins[lane] = doubt.origin;
+        const bool spoils = !role.moved || (spoilsWholeWords && doubt.bits == ~0U);
+        if (spoils || (touched & laneBit(lane)) == 0) origins[lane] = doubt.origin;
         touched |= laneBit(lane);
-        spoiled |= role.moved ? 0 : laneBit(lane);
+        spoiled |= spoils ? laneBit(lane) : 0;
         zeros.lane[lane] &= ~doubt.bits;
         ones.lane[lane] |= doubt.bits;
       });
@@ -180,6 +185,8 @@ void decodeArithmetic(Decoder& decoder, const ptx::Instruction& instruction) {
   if (decoder.category != Category::Glue) decoder.category = Category::Arithmetic;
   auto& step = decoder.emit<Arithmetic>(operation.compute, operation.flags);
   step.flops = operation.flops;
+  step.spoilsWholeWords = !decoder.program().isOptimised() &&
+                          (instruction.opcode == "shl" || instruction.opcode == "shr");
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     step.addInput(inputs[k], operation.inputs[k], (operation.movedInputs >> k & 1) != 0);
   }

@@ -25,9 +25,9 @@ bool shouldYield(Cursor& cursor) {
   return true;
 }
 
-void jump(Cursor& cursor, const Step& step, LaneMask lanes, Pc target) {
+void jump(Cursor& cursor, LaneMask lanes, Pc target) {
   if (target < cursor.pc) {
-    cursor.execution.checkBudget(&cursor, &step);
+    cursor.execution.checkBudget(&cursor, cursor.frame.routine.steps[target].get());
     if (shouldYield(cursor)) return cursor.park(lanes, target, Group::State::Yielded);
   }
   if (lanes == cursor.lanes) {
@@ -39,7 +39,7 @@ void jump(Cursor& cursor, const Step& step, LaneMask lanes, Pc target) {
 
 class Branch final : public Step {
  public:
-  void run(Cursor& cursor, LaneMask active) const override { jump(cursor, *this, active, target); }
+  void run(Cursor& cursor, LaneMask active) const override { jump(cursor, active, target); }
   std::vector<Pc> successors(Pc /*pc*/) const override { return {target}; }
 
   Pc target = 0;
@@ -57,7 +57,7 @@ class BranchTable final : public Step {
         cursor.crash(*this, lane, Outcome::IllegalAddress, "a jump goes past the end of its table",
                      "");
       }
-      jump(cursor, *this, laneBit(lane), targets[index]);
+      jump(cursor, laneBit(lane), targets[index]);
     });
   }
   std::vector<Pc> successors(Pc /*pc*/) const override { return targets; }

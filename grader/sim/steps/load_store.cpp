@@ -223,8 +223,12 @@ void decodeLoad(Decoder& decoder, const ptx::Instruction& instruction) {
     pieces.add(targets.emplace_back(decoder.output(element, type)).first, type);
   }
   if (!inParameterSpace(instruction) || !loadParameter(decoder, address, type, targets)) {
-    emitAccess<Load>(decoder, type, decoder.pointer(address, inSharedSpace(instruction)),
-                     orderingOf(instruction, Ordering::Plain), pieces);
+    const Pointer pointer = decoder.pointer(address, inSharedSpace(instruction));
+    const bool speculative =
+        decoder.program().isOptimised() && pointer.shared && pointer.base == decoder.constant(0);
+    emitAccess<Load>(decoder, type, pointer,
+                     orderingOf(instruction, speculative ? Ordering::Speculative : Ordering::Plain),
+                     pieces);
   }
   for (const Planes& target : targets) emitWidening(decoder, target, type);
 }

@@ -100,7 +100,7 @@ void MemoryStep::announce(Cursor& cursor, Reach& reach, const Plane* const* valu
     return;
   }
   if (reach.allocation->kind() == MemoryKind::Parameter) return;
-  if (ordering_ != Ordering::Plain && kind_ != AccessKind::Write) cursor.warp.polled = true;
+  if (ordering_ > Ordering::Plain && kind_ != AccessKind::Write) cursor.warp.polled = true;
   if (kind_ == AccessKind::Write) ++cursor.execution.changes;
   cursor.execution.notify(
       &Observer::onAccess,

@@ -1,0 +1,190 @@
+// Races between lanes, warps and blocks, and the ways of ordering that are none.
+#include <cassert>
+#include <cooperative_groups.h>
+
+// <<<1, 64>>> data-race: one thread writes tile[
+extern "C" __global__ void noBarrier(int* out, const int* in, int n) {
+  __shared__ int tile[64];
+  tile[threadIdx.x] = in[threadIdx.x];      // <--
+  out[threadIdx.x] = tile[threadIdx.x ^ 32];  // <--
+}
+
+// <<<3, 64>>> data-race
+extern "C" __global__ void noBarrierBeforeReuse(int* out, const int* in, int n) {
+  __shared__ int tile[64];
+  int sum = 0;
+  for (int round = 0; round < in[3]; ++round) {
+    tile[threadIdx.x] = in[round * 64 + threadIdx.x];  // <--
+    __syncthreads();
+    sum += tile[63 - threadIdx.x];  // <--
+  }
+  out[blockIdx.x * 64 + threadIdx.x] = sum;
+}
+
+// <<<3, 64>>> clean
+extern "C" __global__ void bothBarriers(int* out, const int* in, int n) {
+  __shared__ int tile[64];
+  int sum = 0;
+  for (int round = 0; round < in[3]; ++round) {
+    tile[threadIdx.x] = in[round * 64 + threadIdx.x];
+    __syncthreads();
+    sum += tile[63 - threadIdx.x];
+    __syncthreads();
+  }
+  assert(sum == 3 * (63 - threadIdx.x) + 192);
+}
+
+__device__ int total;
+
+// <<<2, 1>>> data-race: two threads write total at once
+extern "C" __global__ void lostUpdateAcrossBlocks(int* out, const int* in, int n) {
+  total = blockIdx.x + 1;  // <--
+}
+
+// <<<1, 32>>> data-race
+extern "C" __global__ void lostUpdateInAWarp(int* out, const int* in, int n) {
+  total += 1;  // <--
+}
+
+// <<<2, 32>>> data-race
+extern "C" __global__ void zeroedInTheSameLaunch(int* out, const int* in, int n) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) out[0] = 0;  // <--
+  __syncthreads();
+  atomicAdd(out, 1);  // <--
+}
+
+// <<<1, 64>>> data-race
+extern "C" __global__ void everyThreadZeroesThenAdds(int* out, const int* in, int n) {
+  __shared__ int count;
+  count = 0;  // <--
+  atomicAdd(&count, 1);  // <--
+  __syncthreads();
+  out[threadIdx.x] = count;
+}
+
+// <<<2, 96>>> clean
+extern "C" __global__ void everyThreadWritesWhatItReads(int* out, const int* in, int n) {
+  __shared__ volatile int limit;
+  limit = n;
+  assert(limit == 1000);
+}
+
+// <<<1, 96>>> data-race
+extern "C" __global__ void someWriteAndAllRead(int* out, const int* in, int n) {
+  __shared__ volatile int flag;
+  if (threadIdx.x == 0) flag = 0;
+  __syncthreads();
+  if (threadIdx.x < 8) flag = 1;  // <--
+  out[threadIdx.x] = flag;        // <--
+}
+
+// <<<2, 64>>> clean
+extern "C" __global__ void neighbouringBytes(int* out, const int* in, int n) {
+  int i = blockIdx.x * 64 + threadIdx.x;
+  out[500 + i] = i;
+  reinterpret_cast<char*>(out)[i] = i;
+}
+
+// <<<1, 2>>> data-race
+extern "C" __global__ void byteOfAnotherThreadsWord(int* out, const int* in, int n) {
+  if (threadIdx.x == 0) out[0] = 1;  // <--
+  __threadfence();
+  if (threadIdx.x == 1) reinterpret_cast<char*>(out)[3] = 5;  // <--
+}
+
+// <<<1, 64>>> clean
+extern "C" __global__ void warpSynchronous(int* out, const int* in, int n) {
+  __shared__ int part[64];
+  int t = threadIdx.x;
+  part[t] = 1;
+  __syncthreads();
+  for (int step = 32; step > 0 && t < 32; step /= 2) {
+    int sum = t < step ? part[t] + part[t + step] : 0;
+    __syncwarp();
+    if (t < step) part[t] = sum;
+    __syncwarp();
+  }
+  assert(t != 0 || part[0] == 64);
+}
+
+// <<<1, 32>>> data-race
+extern "C" __global__ void syncOfTheWrongHalf(int* out, const int* in, int n) {
+  __shared__ int part[32];
+  part[threadIdx.x] = 1;  // <--
+  __syncwarp(threadIdx.x < 16 ? 0xffff : 0xffff0000);
+  out[threadIdx.x] = part[threadIdx.x ^ 16];  // <--
+}
+
+// <<<1, 32>>> clean
+extern "C" __global__ void syncOfEachHalf(int* out, const int* in, int n) {
+  __shared__ int part[32];
+  part[threadIdx.x] = 1;
+  __syncwarp(threadIdx.x < 16 ? 0xffff : 0xffff0000);
+  out[threadIdx.x] = part[threadIdx.x ^ 8];
+}
+
+__device__ int lock;
+
+// <<<3, 40>>> clean
+extern "C" __global__ void lockWithFences(int* out, const int* in, int n) {
+  while (atomicCAS(&lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  out[total] = 1;
+  total += 1;
+  __threadfence();
+  atomicExch(&lock, 0);
+}
+
+// <<<3, 1>>> data-race
+extern "C" __global__ void lockWithoutFences(int* out, const int* in, int n) {
+  while (atomicCAS(&lock, 0, 1) != 0) {
+  }
+  total += 1;  // <--
+  atomicExch(&lock, 0);
+}
+
+// <<<2, 1>>> data-race
+extern "C" __global__ void blockFenceAcrossBlocks(int* out, const int* in, int n) {
+  out[blockIdx.x] = 1;  // <--
+  __threadfence_block();
+  if (atomicAdd(&total, 1) == 1) out[2] = out[1 - blockIdx.x];  // <--
+}
+
+// <<<8, 64>>> clean
+extern "C" __global__ void lastBlockReadsAll(int* out, const int* in, int n) {
+  __shared__ bool last;
+  out[blockIdx.x * 64 + threadIdx.x] = 1;
+  __threadfence();
+  __syncthreads();
+  if (threadIdx.x == 0) last = atomicAdd(&total, 1) == 7;
+  __syncthreads();
+  for (int block = 0; last && block < 8; ++block) assert(out[block * 64 + 63 - threadIdx.x] == 1);
+}
+
+__device__ volatile int ready[4];
+
+// Each block waits for a later one, and reads what reached it only through the blocks between.
+// <<<4, 1>>> clean
+extern "C" __global__ void chainOfFlags(int* out, const int* in, int n) {
+  if (blockIdx.x == 3) out[0] = 42;
+  while (blockIdx.x < 3 && ready[blockIdx.x + 1] == 0) {
+  }
+  __threadfence();
+  assert(out[0] == 42);
+  __threadfence();
+  ready[blockIdx.x] = 1;
+}
+
+// <<<5, 64>>> clean (cooperative)
+extern "C" __global__ void gridBarrier(int* out, const int* in, int n) {
+  auto grid = cooperative_groups::this_grid();
+  out[grid.thread_rank()] = grid.thread_rank();
+  grid.sync();
+  assert(out[319 - grid.thread_rank()] == 319 - grid.thread_rank());
+}
+
+// <<<5, 64>>> crash: grid.sync() is called in a launch that is not cooperative
+extern "C" __global__ void gridBarrierInAPlainLaunch(int* out, const int* in, int n) {
+  cooperative_groups::this_grid().sync();  // <--
+}

@@ -1,0 +1,106 @@
+// Undefined values that matter, and ones that are only copied or dead.
+#include <cassert>
+#include <cstdio>
+
+// <<<1, 32>>> uninitialized-read: out[0] is read, but nothing has written it
+extern "C" __global__ void accumulateIntoNewMemory(int* out, const int* in, int n) {
+  out[threadIdx.x] += in[threadIdx.x];  // <--
+}
+
+// <<<1, 32>>> uninitialized-read: out[0] is read, but nothing has written it
+extern "C" __global__ void atomicOnNewMemory(int* out, const int* in, int n) {
+  atomicAdd(out, 1);  // <--
+}
+
+// <<<1, 32>>> uninitialized-read: tile[16] is read, but nothing has written it (debug only)
+extern "C" __global__ void throughSharedMemory(int* out, const int* in, int n) {
+  __shared__ int tile[32], doubled[32];
+  int t = threadIdx.x;
+  if (t < 16) tile[t] = t;
+  __syncthreads();
+  doubled[t] = tile[t] << 1;  // <--
+  __syncthreads();
+  if (t == 0) out[0] = doubled[16];
+}
+
+// <<<1, 32>>> clean
+extern "C" __global__ void deadValuesInSharedMemory(int* out, const int* in, int n) {
+  __shared__ int tile[32], doubled[32];
+  int t = threadIdx.x;
+  if (t < 16) tile[t] = t;
+  __syncthreads();
+  doubled[t] = 2 * tile[t];
+  __syncthreads();
+  if (t == 0) out[0] = doubled[15];
+}
+
+// <<<1, 32>>> uninitialized-read: flags[1] is read
+extern "C" __global__ void decidesABranch(int* out, const int* in, int n) {
+  __shared__ int flags[2];
+  if (threadIdx.x == 0) flags[in[0]] = 1;
+  __syncthreads();
+  if (flags[1]) out[threadIdx.x] = 1;  // <--
+}
+
+// <<<1, 32>>> uninitialized-read: a variable is used before it is given a value (debug only)
+extern "C" __global__ void setOnOnePath(int* out, const int* in, int n) {
+  int value;
+  if (threadIdx.x > 3) value = in[threadIdx.x];
+  out[threadIdx.x] = value + 1;  // <--
+}
+
+// <<<1, 32>>> clean
+extern "C" __global__ void setAndUsedOnOnePath(int* out, const int* in, int n) {
+  int value;
+  if (threadIdx.x > 3) value = in[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x > 3) out[threadIdx.x] = value + 1;
+}
+
+// <<<1, 1>>> uninitialized-read: sums[2] is read (debug only)
+extern "C" __global__ void localArrayNotZeroed(int* out, const int* in, int n) {
+  int sums[4];
+  sums[in[2]] += 1;  // <--
+  out[0] = sums[in[2]];
+}
+
+// <<<1, 1>>> uninitialized-read: out[3] is read
+extern "C" __global__ void printed(int* out, const int* in, int n) {
+  printf("%d\n", out[3]);  // <--
+}
+
+struct __align__(8) Padded {
+  char tag;
+  short count;
+  int value;
+};
+
+__device__ __noinline__ Padded passOn(Padded padded) { return padded; }
+
+// <<<1, 32>>> clean
+extern "C" __global__ void paddingIsCopied(int* out, const int* in, int n) {
+  Padded* items = reinterpret_cast<Padded*>(out);
+  int t = threadIdx.x;
+  items[t].tag = -t;
+  items[t].count = 3 * t;
+  items[t].value = t;
+  __syncthreads();
+  items[32 + t] = passOn(items[31 - t]);
+  __syncthreads();
+  const Padded back = items[63 - t];
+  assert(back.tag == -t && back.count == 3 * t && back.value == t);
+}
+
+// <<<1, 1>>> clean
+extern "C" __global__ void maskedOff(int* out, const int* in, int n) {
+  reinterpret_cast<volatile char*>(out)[1] = 7;
+  const int word = *static_cast<volatile int*>(out);
+  assert((word >> 8 & 0xff) == 7);
+}
+
+// <<<1, 20>>> uninitialized-read: a value is taken from lane
+extern "C" __global__ void shuffleFromMissingLane(int* out, const int* in, int n) {
+  int sum = in[threadIdx.x];
+  for (int by = 16; by > 0; by /= 2) sum += __shfl_down_sync(~0U, sum, by);  // <--
+  if (threadIdx.x == 0) out[0] = sum;
+}
