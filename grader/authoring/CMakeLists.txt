@@ -1,4 +1,4 @@
-gridstride_part(authoring USES course gpu report student support PkgConfig::yaml
+gridstride_part(authoring USES course gpu report student support lib::yaml
                                nlohmann_json::nlohmann_json Threads::Threads
 )
 

@@ -163,6 +163,8 @@ class Loader {
     } else if (relative.is_absolute() || !isWithin(file, course_.root) || linksOut) {
       value.complain(fmt::format("{} leaves the course", relative.string()),
                      "Copy the file into the course, and give its path from course.yaml's folder.");
+    } else if (side == Side::Exercise && file.extension() != ".cu") {
+      value.complain("an exercise is a .cu file");
     } else if (side != Side::Exercise && !fs::is_regular_file(file, absent)) {
       value.complain(fmt::format("there is no file {}", relative.string()), missingFileFix(file));
     } else {
