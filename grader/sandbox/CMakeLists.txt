@@ -6,6 +6,19 @@ file(GLOB supervisor_sources CONFIGURE_DEPENDS supervisor/*.cpp)
 gridstride_program(supervisor lib/gridstride SOURCES ${supervisor_sources}
                    USES sandbox_orders support lib::seccomp)
 
-gridstride_part(sandbox USES support EXCLUDE "^(supervisor/|orders\\.cpp|scratch\\.cpp)")
+gridstride_part(sandbox USES support EXCLUDE "^(supervisor/|fixtures/|orders\\.cpp|scratch\\.cpp)")
 target_sources(sandbox PRIVATE $<TARGET_OBJECTS:sandbox_orders>)
 add_dependencies(sandbox supervisor)
+
+if(BUILD_TESTING)
+  gridstride_program(on_host tests SOURCES fixtures/on_host.cpp USES lib::seccomp)
+  gridstride_program(probe tests SOURCES fixtures/probe.cpp USES sandbox)
+  add_dependencies(sandbox_test probe)
+  # Where the probe's own libraries are, in a conda environment.
+  cmake_path(GET seccomp_LIBRARY PARENT_PATH library_dir)
+  target_compile_definitions(sandbox_test PRIVATE BUILD_LIBRARY_DIR="${library_dir}")
+
+  add_test(NAME sandbox.WithoutLandlock
+           COMMAND on_host no-landlock -- $<TARGET_FILE:sandbox_test> --gtest_filter=Confined.*)
+  set_tests_properties(sandbox.WithoutLandlock PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+endif()

@@ -1,0 +1,157 @@
+#include "sandbox/policy.h"
+
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <csignal>
+
+#include "sandbox/host.h"
+#include "sandbox/process.h"
+#include "sandbox/scratch.h"
+#include "support/files.h"
+#include "support/layout.h"
+
+namespace gridstride::sandbox {
+namespace {
+
+using namespace std::chrono_literals;
+
+// CMake runs these a second time with Landlock hidden, which tests the namespaces.
+class Confined : public ::testing::TestWithParam<Role> {
+ protected:
+  void SetUp() override {
+    if (!diagnoseHost().canConfine()) GTEST_SKIP() << diagnoseHost().obstacle();
+    writeFile(secret_, "secret");
+    writeFile(granted_, "granted");
+  }
+
+  Command command(const std::string& action, const std::string& argument = "") const {
+    return {.argv = {libraryDir().parent_path().parent_path() / "tests/probe", action, argument},
+            .directory = scratch_.path(),
+            .limits = limits_,
+            .policy = Policy{GetParam(), {granted_, BUILD_LIBRARY_DIR}, scratch_.path()}};
+  }
+  Outcome attempt(const std::string& action, const std::string& argument = "") const {
+    return run(command(action, argument));
+  }
+
+  // The action works for a plain child, so it is the confinement that stops it.
+  void expectDenied(const std::string& action, const std::string& argument = "") const {
+    Command tried = command(action, argument);
+    const Outcome confined = run(tried);
+    EXPECT_TRUE(confined.ending == Ending::ForbiddenCall || confined.status == 1)
+        << action << " " << confined.description;
+    tried.policy.reset();
+    EXPECT_TRUE(run(tried).succeeded()) << action << " does not work even unconfined";
+  }
+
+  bool isWorker() const { return GetParam() != Role::Compiler; }
+
+  TempDir outside_;
+  fs::path secret_ = outside_ / "secret";
+  fs::path granted_ = outside_ / "granted";
+  Scratch scratch_;
+  Limits limits_ = defaultLimits(GetParam());
+};
+
+TEST_P(Confined, ReadsWhatIsGrantedAndWritesInScratch) {
+  EXPECT_TRUE(attempt("read", granted_).succeeded());
+  EXPECT_TRUE(attempt("write", "new").succeeded());
+  EXPECT_TRUE(fs::exists(scratch_ / "new"));
+  EXPECT_TRUE(attempt("threads", "1").succeeded());
+  EXPECT_EQ(attempt("read", "/proc/self/maps").succeeded(),
+            isWorker() || diagnoseHost().landlock == 0);
+}
+
+TEST_P(Confined, ReadsNothingElse) {
+  fs::create_symlink(secret_, scratch_ / "link");
+  const std::string grader = "/proc/" + std::to_string(::getpid());
+  for (const std::string& path : {secret_.string(), std::string("link"), grader + "/environ",
+                                  grader + "/root" + secret_.string()}) {
+    expectDenied("read", path);
+  }
+}
+
+TEST_P(Confined, ChangesNothingOutsideScratch) {
+  expectDenied("write", outside_ / "new");
+  for (const char* action : {"write", "truncate", "touch", "link", "chmod", "remove"}) {
+    expectDenied(action, granted_);
+  }
+}
+
+TEST_P(Confined, ReachesNoSocket) {
+  expectDenied("internet");
+  const Descriptor server(::socket(AF_UNIX, SOCK_STREAM, 0));
+  const Descriptor folder(::open(scratch_.path().c_str(), O_PATH));
+  sockaddr_un address{.sun_family = AF_UNIX};
+  std::snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/server", folder.get());
+  ASSERT_EQ(::bind(server.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
+  ASSERT_EQ(::listen(server.get(), 4), 0);
+  expectDenied("connect", "server");
+}
+
+TEST_P(Confined, TouchesNoOtherProcess) {
+  for (const char* action : {"signal", "signal-by-file", "limit", "leave-group"}) {
+    expectDenied(action, std::to_string(::getpid()));
+  }
+}
+
+TEST_P(Confined, OnlyTheCompilerStartsProcesses) {
+  EXPECT_EQ(attempt("fork").ending, isWorker() ? Ending::ForbiddenCall : Ending::Exited);
+  EXPECT_EQ(attempt("system").description,
+            isWorker() ? "exited with status 1" : "exited with status 0");
+  if (isWorker()) {
+    EXPECT_EQ(attempt("abort").status, SIGABRT);
+  }
+}
+
+TEST_P(Confined, MemoryOfEveryKindCounts) {
+  limits_.memoryBytes = 32 * kMiB;
+  EXPECT_EQ(attempt("fill").description, "used more than 32 MiB of memory");
+  EXPECT_EQ(attempt("fill-after-main").ending, Ending::Memory);
+
+  const Descriptor file(::memfd_create("test", MFD_CLOEXEC));
+  ASSERT_EQ(::ftruncate(file.get(), 256 * kMiB), 0);
+  Command shared = command("fill-inherited");
+  shared.descriptors = {file.get()};
+  EXPECT_EQ(run(shared).ending, Ending::Memory);
+
+  if (GetParam() == Role::GpuWorker) {
+    EXPECT_EQ(attempt("fill-shared").ending, Ending::Memory);
+  } else {
+    EXPECT_EQ(attempt("fill-shared").status, 1);
+    expectDenied("memfd");
+  }
+}
+
+TEST_P(Confined, MeetsEachOtherLimit) {
+  limits_.scratchBytes = kMiB;
+  limits_.tasks = 8;
+  EXPECT_EQ(attempt("threads", "20").ending, Ending::Tasks);
+  EXPECT_EQ(attempt("many-files").ending, Ending::Scratch);
+  EXPECT_EQ(attempt("large-file").description, "wrote more than 1 MiB of files");
+  limits_.cpuTime = 100ms;
+  EXPECT_EQ(attempt("spin").ending, Ending::CpuTime);
+}
+
+std::string roleName(const ::testing::TestParamInfo<Role>& info) {
+  constexpr const char* kNames[] = {"Compiler", "Worker", "GpuWorker"};
+  return kNames[info.index];
+}
+
+INSTANTIATE_TEST_SUITE_P(, Confined,
+                         ::testing::Values(Role::Compiler, Role::Worker, Role::GpuWorker),
+                         roleName);
+
+TEST(Host, SaysWhatIsMissing) {
+  EXPECT_EQ((Host{.landlock = 1, .seccomp = true}).obstacle(), "");
+  EXPECT_EQ((Host{.seccomp = true, .namespaces = true}).obstacle(), "");
+  EXPECT_THAT((Host{.seccomp = true}).obstacle(), ::testing::HasSubstr("neither Landlock nor"));
+  EXPECT_THAT((Host{.landlock = 6}).obstacle(), ::testing::HasSubstr("no seccomp"));
+}
+
+}  // namespace
+}  // namespace gridstride::sandbox
