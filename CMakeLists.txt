@@ -15,6 +15,7 @@ add_link_options(LINKER:--as-needed)
 
 include(GNUInstallDirs)
 include(cmake/Parts.cmake)
+include(cmake/Fuzzers.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
 
@@ -28,3 +29,5 @@ foreach(part IN LISTS parts)
   get_filename_component(folder "${part}" DIRECTORY)
   add_subdirectory("${folder}")
 endforeach()
+
+include(cmake/Install.cmake)

@@ -17,7 +17,7 @@ lock() {
   flock -n 9 || { say "Waiting for another set-up of this folder to finish..." && flock 9; } || true
   # CMake and conda both store absolute paths.
   if [[ $(cat "$state/location" 2>/dev/null) != "$root" ]]; then
-    rm -rf "$build" "$conda_env" "$state"/*.built
+    rm -rf "$build" "$state"/*/complete "$state"/*.built
     printf '%s\n' "$root" >"$state/location"
   fi
 }

@@ -1,0 +1,27 @@
+# Each NAME_fuzzer.cpp in a part is the target NAME_fuzzer. With GRIDSTRIDE_FUZZ it is a libFuzzer
+# program in fuzzers/, and all code has sanitizers. Otherwise it is only compiled, with the tests.
+option(GRIDSTRIDE_FUZZ "Build the fuzzers; needs clang" OFF)
+
+if(GRIDSTRIDE_FUZZ)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    message(FATAL_ERROR "GRIDSTRIDE_FUZZ needs -DCMAKE_CXX_COMPILER=clang++")
+  endif()
+  add_compile_options(-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+  add_custom_target(fuzzers)
+endif()
+
+function(gridstride_fuzzers part)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS *_fuzzer.cpp)
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    if(GRIDSTRIDE_FUZZ)
+      gridstride_program(${name} fuzzers SOURCES "${file}" USES ${part} -fsanitize=fuzzer)
+      add_dependencies(fuzzers ${name})
+    elseif(BUILD_TESTING)
+      add_library(${name} OBJECT "${file}")
+      gridstride_configure(${name})
+      target_link_libraries(${name} PRIVATE ${part})
+    endif()
+  endforeach()
+endfunction()
