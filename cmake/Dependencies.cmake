@@ -1,6 +1,8 @@
 # Every library that a part may link. Each is packaged by both Debian and conda-forge.
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+# Keeps fmt::format in <fmt/core.h>, where it was until fmt 12.2.
+target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 find_package(GTest REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
