@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include "course/course.h"
 #include "report/result.h"
+
+namespace gridstride::toolchain {
+struct Toolkit;
+}
 
 namespace gridstride::grading {
 
@@ -23,10 +26,12 @@ struct Options {
   std::string displayName;            // of the file in findings; its path if this is empty
   // A student's own work is graded even where the machine cannot confine it. Other people's is not.
   bool ownPractice = false;
+  // Of other people's work: no link may lead out of it. The file's own folder if this is empty.
+  std::filesystem::path submissionFolder;
   // Marks count: a private case shows only its name and its findings' codes.
   bool marksCount = false;
   bool trace = false;   // record the threads' accesses, for the pictures
-  bool timings = true;  // on a GPU, take the lesson's timings; they wait their turn on the machine
+  bool timings = true;  // after a pass, make the lesson's tables; GPU timings wait their turn
 };
 
 // Grades submissions. Any number of threads may share one.
@@ -34,11 +39,10 @@ class Grader {
  public:
   // Finds the toolkit. Throws Error if there is none.
   Grader();
-  ~Grader();
 
-  // A mistake in the file, a missing or oversized one included, is a finding in the result. Throws
-  // Error if the course, the toolchain or a limit of the grader's own is at fault. A result that a
-  // wall clock cut short, and that a quieter machine might change, says so in `wallClockTimeout`.
+  // A mistake in the file, its size included, is a finding in the result. Throws Error if the file
+  // cannot be read, or the course, the toolchain or a limit of the grader's own is at fault. A
+  // result that a quieter machine might change says so in `wallClockTimeout`.
   report::Result grade(const course::Course& course, const course::Lesson& lesson,
                        const std::filesystem::path& file, const Options& options = {}) const;
 
@@ -52,8 +56,7 @@ class Grader {
                           const Options& options = {}) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  const toolchain::Toolkit& toolkit_;
 };
 
 }  // namespace gridstride::grading

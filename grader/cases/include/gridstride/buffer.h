@@ -108,7 +108,11 @@ Buffer<T> inOut(std::string name, const std::vector<T>& values) {
 // and 2.0F for a float. A struct is matched by its name, whatever its namespace, and its size.
 struct Argument {
   template <class T>
-  Argument(const Buffer<T>& value) : name(value.name()), type(&typeid(T*)), buffer(value.state()) {}
+  Argument(const Buffer<T>& value)
+      : name(value.name()),
+        type(&typeid(T*)),
+        buffer(value.state()),
+        constant(std::is_const_v<T>) {}
 
   template <class T>
   requires std::is_trivially_copyable_v<T> &&(!std::is_pointer_v<T>)Argument(const T& value)
@@ -120,6 +124,7 @@ struct Argument {
   std::string name;
   const std::type_info* type;
   std::shared_ptr<BufferState> buffer;
+  bool constant = false;  // the buffer must not change
   std::vector<std::byte> bytes;
   std::optional<double> number;
 };
@@ -137,6 +142,7 @@ template <class T>
 Argument readOnly(const Buffer<T>& buffer) {
   Argument argument(buffer);
   argument.type = &typeid(const T*);
+  argument.constant = true;
   return argument;
 }
 

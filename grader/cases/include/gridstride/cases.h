@@ -18,6 +18,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "gridstride/any_type.h"
 #include "gridstride/bars.h"
 #include "gridstride/buffer.h"
 #include "gridstride/feedback.h"

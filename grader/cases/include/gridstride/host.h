@@ -8,6 +8,8 @@
 
 #include "gridstride/feedback.h"
 #include "gridstride/launch.h"
+#include "sim/device.h"
+
 #include "runtime/options.h"
 
 // Calling the student's host code, in a lesson with `kind: host`.
@@ -36,6 +38,7 @@ struct CallOptions {
 // What happened in one call.
 struct HostRun {
   enum class Ending : std::uint8_t { Returned, Exited, Crashed, TimedOut };
+  std::string function;
   Ending ending = Ending::Returned;
   int exitStatus = 0;
   SourceLine endedAt;  // of the exit(), the crash or the endless loop

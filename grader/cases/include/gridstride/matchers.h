@@ -1,7 +1,5 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -50,7 +48,7 @@ class Expectation {
  public:
   virtual ~Expectation() = default;
 
-  virtual const std::type_info& element() const = 0;  // void if any floating-point type will do
+  virtual bool suits(const std::type_info& element) const = 0;
   virtual std::size_t size() const = 0;
   // Whether element `at` of the buffer would be right at `index`.
   virtual bool accepts(const AnyBuffer& buffer, std::size_t at, std::size_t index) const = 0;
@@ -81,49 +79,6 @@ BufferMatcher ElementsNear(std::vector<double> expected, Ulps ulps = {});
 BufferMatcher ElementsNear(const std::vector<float>& expected, Within within);
 BufferMatcher ElementsNear(std::vector<double> expected, Within within);
 BufferMatcher ElementsNear(const std::vector<Sum>& expected);
-
-// For any element type: same(actual, expected) decides. Give a struct an operator<< to print it.
-template <class T, class Same>
-BufferMatcher ElementsMatch(std::vector<T> expected, Same same) {
-  struct Values : Expectation {
-    Values(std::vector<T> values, Same same) : values(std::move(values)), same(std::move(same)) {}
-
-    static T read(const AnyBuffer& buffer, std::size_t at) {
-      T value;
-      std::memcpy(&value, &buffer.bytes()[at * sizeof value], sizeof value);
-      return value;
-    }
-    static std::string text(const T& value) {
-      if constexpr (std::is_integral_v<T>) return std::to_string(value);
-      return testing::PrintToString(value);
-    }
-    const std::type_info& element() const override { return typeid(T); }
-    std::size_t size() const override { return values.size(); }
-    bool accepts(const AnyBuffer& buffer, std::size_t at, std::size_t index) const override {
-      return same(read(buffer, at), values[index]);
-    }
-    std::string actualText(const AnyBuffer& buffer, std::size_t at) const override {
-      return text(read(buffer, at));
-    }
-    std::string expectedText(const AnyBuffer& /*buffer*/, std::size_t index) const override {
-      return text(values[index]);
-    }
-
-    std::vector<T> values;
-    Same same;
-  };
-  return BufferMatcher(std::make_shared<Values>(std::move(expected), std::move(same)));
-}
-
-// Exactly, by operator==.
-template <class T>
-BufferMatcher ElementsEqual(std::vector<T> expected) {
-  if constexpr (std::is_floating_point_v<T>) {
-    return ElementsNear(std::move(expected), Ulps{0});
-  } else {
-    return ElementsMatch(std::move(expected), [](const T& a, const T& b) { return a == b; });
-  }
-}
 
 // How the work was shared; a failure is a `requirement`. On a GPU they skip the case.
 BufferMatcher EachWrittenOnce();

@@ -20,7 +20,7 @@ struct Race {
   std::function<void()> runNaive;
 };
 
-// Milliseconds. A contender that is absent (the reference, in a handout) or wrong has none.
+// Milliseconds. A contender that is absent, as the reference is in a handout, has none.
 struct RaceTimes {
   std::optional<double> yours, naive, reference;
   double copyGBps = 0;

@@ -1,0 +1,72 @@
+#include "gridstride/matchers.h"
+
+#include <fmt/format.h>
+
+#include "cases/case.h"
+#include "cases/signature.h"
+#include "cases/wrong_result.h"
+#include "support/error.h"
+
+namespace gridstride::cases {
+namespace {
+
+void picture(const Comparison& comparison) {
+  trace::Recorder* recorder = Case::current().recorder.get();
+  const BufferState& state = comparison.state();
+  if (recorder == nullptr || state.pictured == nullptr) return;
+  const std::size_t withTexts = trace::Limits{}.values;
+  std::vector<trace::WrongElement> elements;
+  for (const std::size_t index : comparison.wrong) {
+    elements.push_back({index});
+    if (elements.size() > withTexts) continue;
+    elements.back().actual =
+        state.looksUnwritten(index) ? "undefined" : comparison.actualText(index);
+    elements.back().expected = comparison.expectedText(index);
+  }
+  recorder->markWrong(*state.pictured, elements);
+}
+
+std::optional<Finding> compare(const AnyBuffer& buffer, const Expectation& expected) {
+  const BufferState& state = *buffer.state();
+  if (!expected.suits(*state.element) || expected.size() != buffer.size()) {
+    throw Error(fmt::format("{} has {} of type {}, and the {} expected values do not match that",
+                            state.name, buffer.size(), typeName(*state.element), expected.size()));
+  }
+  Comparison comparison{buffer, expected};
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (state.isUndefined(i) || !expected.accepts(buffer, i, i)) comparison.wrong.push_back(i);
+  }
+  if (comparison.wrong.empty()) return std::nullopt;
+  picture(comparison);
+  return explainWrongResult(comparison);
+}
+
+}  // namespace
+
+BufferMatcher::BufferMatcher(std::string description, Check check)
+    : description_(std::move(description)), check_(std::move(check)) {}
+
+BufferMatcher::BufferMatcher(std::shared_ptr<const Expectation> expectation)
+    : description_("has the expected elements"),
+      check_([expected = std::move(expectation)](const AnyBuffer& buffer) {
+        return compare(buffer, *expected);
+      }) {}
+
+bool BufferMatcher::MatchAndExplain(const AnyBuffer& buffer, std::ostream* explanation) const {
+  std::optional<Finding> finding = check_(buffer);
+  if (!finding) return true;
+  // GoogleTest asks for an explanation only when it is about to report a failure.
+  if (explanation != nullptr) {
+    *explanation << finding->message;
+    Case::current().explained = std::move(finding);
+  }
+  return false;
+}
+
+void BufferMatcher::DescribeTo(std::ostream* out) const { *out << description_; }
+
+void BufferMatcher::DescribeNegationTo(std::ostream* out) const {
+  *out << "not (" << description_ << ")";
+}
+
+}  // namespace gridstride::cases

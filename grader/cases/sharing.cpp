@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "cases/wrong_result.h"
+#include "gridstride/feedback.h"
+
+namespace gridstride::cases {
+namespace {
+
+Finding rewritten(const BufferState& buffer, std::size_t index, std::size_t others) {
+  const ElementWriters& writers = buffer.writers->elements[index];
+  const std::uint64_t count = buffer.writers->count(index);
+  const std::string why = whyRewritten(writers, count);
+  const bool oneThread = writers.first.sameThread(writers.last);
+  Finding finding{
+      .code = Code::Requirement,
+      .message = fmt::format("{} is written {} times, and once would do{}",
+                             buffer.elementName(index), count, why.empty() ? "" : ": " + why),
+      .where = writers.last.where(),
+      .thread = writers.last.id()};
+  finding.details.push_back(oneThread
+                                ? fmt::format("It is {} that writes it again.", writers.last.name())
+                                : fmt::format("It is written by {}, and also by {}.",
+                                              writers.first.name(), writers.last.name()));
+  if (others > 0)
+    finding.details.push_back(fmt::format("{} of the {} elements are written more than once.",
+                                          others + 1, buffer.size()));
+  finding.details.push_back(buffer.run);
+  if (writers.first.where() != finding.where)
+    finding.related.push_back({writers.first.where(), "the first store"});
+  finding.advice =
+      oneThread ? "Could the value stay in a variable until it is finished?"
+                : "Every thread runs the whole kernel. Which elements are this thread's alone?";
+  return finding;
+}
+
+std::optional<Finding> checkWrittenOnce(const AnyBuffer& buffer) {
+  simulatorOnly("which thread wrote each element");
+  const BufferState& state = *buffer.state();
+  std::vector<std::size_t> missed, repeated;
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    if (state.writersOf(i) == nullptr) {
+      missed.push_back(i);
+    } else if (state.writers->count(i) > 1) {
+      repeated.push_back(i);
+    }
+  }
+  if (!missed.empty()) {
+    return Finding{.code = Code::Requirement,
+                   .message = "no thread wrote " + state.elementName(missed.front()),
+                   .details = {state.run}};
+  }
+  if (repeated.empty()) return std::nullopt;
+  return rewritten(state, repeated.front(), repeated.size() - 1);
+}
+
+std::optional<Finding> checkShare(const AnyBuffer& buffer, std::uint64_t allowed) {
+  simulatorOnly("which thread wrote each element");
+  const BufferState& state = *buffer.state();
+  std::map<std::tuple<const LaunchSites*, std::uint64_t, std::uint32_t>, std::uint64_t> shares;
+  const Writer* busiest = nullptr;
+  std::uint64_t most = 0;
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    const ElementWriters* writers = state.writersOf(i);
+    if (writers == nullptr) continue;
+    const Writer& writer = writers->last;
+    // Keys mostly ascend, and then the hint makes this constant time.
+    auto share = shares.try_emplace(shares.end(), {writer.launch, writer.block, writer.thread});
+    if (++share->second > most) {
+      most = share->second;
+      busiest = &writer;
+    }
+  }
+  if (most <= allowed || busiest == nullptr) return std::nullopt;
+  return Finding{
+      .code = Code::Requirement,
+      .message = fmt::format("{} writes {} elements of {}, but no thread may write more than {}",
+                             busiest->name(), most, state.name, allowed),
+      .where = busiest->where(),
+      .thread = busiest->id(),
+      .details = {shares.size() == 1
+                      ? "No other thread writes anything."
+                      : fmt::format("Only {} threads write anything.", shares.size()),
+                  state.run},
+      .advice =
+          "A GPU is fast only when many threads work at once. How could they share the elements?"};
+}
+
+}  // namespace
+
+BufferMatcher EachWrittenOnce() { return {"has each element written once", checkWrittenOnce}; }
+
+BufferMatcher NoThreadWritesMoreThan(std::uint64_t elements) {
+  return {fmt::format("has at most {} elements from each thread", elements),
+          [elements](const AnyBuffer& buffer) { return checkShare(buffer, elements); }};
+}
+
+}  // namespace gridstride::cases

@@ -1,0 +1,107 @@
+#include <map>
+
+#include "cases/buffer_state.h"
+#include "cases/case.h"
+#include "support/error.h"
+
+namespace gridstride::cases {
+namespace {
+
+class SimLauncher : public Launcher {
+ public:
+  explicit SimLauncher(Case& owner) : case_(owner) {}
+
+  Profile launch(const KernelCall& call, bool count) override {
+    const sim::Kernel& kernel = findKernel(case_, loaded(case_.program(count)), call);
+    sim::Launch launch{.shape = {call.grid, call.block, call.shared.bytes}};
+    launch.budget = case_.bench.instructionBudget();
+    launch.count = count;
+    launch.print = [this](std::string_view text) { case_.print(text); };
+    std::vector<Argument> arguments = call.arguments;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      Argument& argument = arguments[i];
+      if (argument.name.empty()) argument.name = kernel.function->parameters[i].sourceName;
+      launch.arguments.push_back(
+          argument.buffer ? pointerBytes(bitsOf(place(argument.buffer).base())) : argument.bytes);
+    }
+
+    const sim::LaunchResult result = run(call.kernel, kernel, launch);
+    const std::string description = describeLaunch(launch.shape, arguments);
+    for (Finding finding : result.findings) {
+      std::erase_if(finding.details, [](const std::string& sentence) {
+        return sentence.starts_with("The launch <<<");
+      });
+      finding.details.push_back(description);
+      case_.add(std::move(finding));
+    }
+    case_.print(result.errorOutput);
+    if (result.outcome == sim::Outcome::Timeout) case_.noteTimeout(false);
+    if (result.outcome != sim::Outcome::Completed) case_.end();
+
+    for (const Argument& argument : arguments) {
+      if (argument.buffer) collect(argument, description);
+    }
+    return profileOf(call.kernel, kernel, launch.shape, result);
+  }
+
+  double timeAgain() override { throw Error("only a GPU can time a kernel"); }
+
+ private:
+  const sim::Program& loaded(const exchange::Program& program) {
+    auto& entry = programs_[&program];
+    if (entry == nullptr) entry = &device_.load(case_.bench.moduleOf(program), namerOf(program));
+    return *entry;
+  }
+
+  sim::Allocation& place(const std::shared_ptr<BufferState>& buffer) {
+    sim::Allocation*& allocation = allocations_[buffer];
+    if (allocation != nullptr) return *allocation;
+    allocation = device_.memory().allocate(sim::MemoryKind::Device, buffer->bytes.size(),
+                                           {buffer->name, buffer->debugType()});
+    if (allocation == nullptr)
+      throw Error(buffer->name + " does not fit in the simulator's memory");
+    allocation->write(0, buffer->bytes);
+    for (std::size_t i = 0; i < buffer->undefined.size(); ++i) {
+      if (buffer->undefined[i]) {
+        allocation->setDefined(i * buffer->elementSize, buffer->elementSize, false);
+      }
+    }
+    writers_.watch(*allocation, buffer->elementSize);
+    buffer->pictured = allocation;
+    if (case_.recorder) {
+      case_.recorder->describe(*allocation,
+                               {buffer->columns, buffer->role == AnyBuffer::Role::Output});
+    }
+    return *allocation;
+  }
+
+  sim::LaunchResult run(const std::string& name, const sim::Kernel& kernel, sim::Launch& launch) {
+    writers_.attach(launch);
+    if (case_.recorder) case_.recorder->begin(name, launch, device_.memory());
+    sim::LaunchResult result = device_.run(kernel, launch);
+    if (case_.recorder) case_.recorder->end(result);
+    return result;
+  }
+
+  void collect(const Argument& argument, const std::string& description) {
+    BufferState& buffer = *argument.buffer;
+    const sim::Allocation& allocation = *allocations_.at(argument.buffer);
+    buffer.run = description;
+    buffer.writers = *writers_.of(&allocation);
+    buffer.update(allocation, argument.constant);
+  }
+
+  Case& case_;
+  sim::Device device_;
+  Writers writers_;
+  std::map<const exchange::Program*, const sim::Program*> programs_;
+  std::map<std::shared_ptr<BufferState>, sim::Allocation*> allocations_;
+};
+
+}  // namespace
+
+std::unique_ptr<Launcher> makeSimLauncher(Case& owner) {
+  return std::make_unique<SimLauncher>(owner);
+}
+
+}  // namespace gridstride::cases

@@ -1,0 +1,1 @@
+gridstride_part(exchange USES report toolchain nlohmann_json::nlohmann_json)

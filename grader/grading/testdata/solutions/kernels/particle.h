@@ -1,0 +1,11 @@
+#pragma once
+
+struct Particle {
+  char kind;
+  double position;
+};
+
+struct Step {
+  double speed;
+  int count;
+};

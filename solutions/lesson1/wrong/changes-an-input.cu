@@ -1,0 +1,9 @@
+// expect: wrong-result
+__global__ void vecAdd(const float* a, const float* b, float* c, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    float* total = const_cast<float*>(a);
+    total[i] += b[i];  // <--
+    c[i] = total[i];
+  }
+}

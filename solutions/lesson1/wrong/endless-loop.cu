@@ -1,0 +1,7 @@
+// expect: timeout
+__global__ void vecAdd(const float* a, const float* b, float* c, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  while (i < n) {        // <--
+    c[i] = a[i] + b[i];  // <--
+  }                      // <--
+}

@@ -1,0 +1,5 @@
+// expect: wrong-result
+__global__ void vecAdd(const float* a, const float* b, float* c, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n - 1) c[i] = a[i] + b[i];  // <--
+}
