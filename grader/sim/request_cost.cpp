@@ -28,17 +28,6 @@ std::uint32_t passesFor(const Access& access, LaneMask lanes) {
   return most;
 }
 
-// Whether every lane asks for the same address as its neighbour at that distance, if both ask.
-bool pairsUp(const Access& access, int distance) {
-  bool paired = true;
-  forEachLane(access.lanes, [&](int lane) {
-    const int other = lane ^ distance;
-    paired = paired && ((access.lanes & laneBit(other)) == 0 ||
-                        access.offsets[lane] == access.offsets[other]);
-  });
-  return paired;
-}
-
 // Offsets that span less than one row of banks cannot meet in one.
 bool fitsOneRow(const Access& access) {
   auto least = static_cast<std::uint32_t>(access.offsets[0]), greatest = least;
@@ -68,15 +57,10 @@ RequestCost sectorsOf(const Access& access) {
   return {sectors, (distinct * access.bytes + kSectorBytes - 1) / kSectorBytes};
 }
 
-// A pass delivers 128 bytes, so 8-byte accesses go by half warps and 16-byte ones by quarters. A
-// load in which neighbouring lanes pair up serves twice as many lanes at a time.
+// A pass delivers 128 bytes, so 8-byte accesses go by half warps and 16-byte ones by quarters.
 RequestCost wavefrontsOf(const Access& access) {
   if (access.bytes <= 4 && (access.consecutive || fitsOneRow(access))) return {1, 1};
-  unsigned width = kWarpSize / std::max(1U, access.bytes / 4);
-  if (width < kWarpSize && access.kind == AccessKind::Read &&
-      (pairsUp(access, 1) || pairsUp(access, 2))) {
-    width *= 2;
-  }
+  const unsigned width = kWarpSize / std::max(1U, access.bytes / 4);
   RequestCost cost;
   for (unsigned first = 0; first < kWarpSize; first += width) {
     const LaneMask lanes = access.lanes & kAllLanes >> (kWarpSize - width) << first;

@@ -10,8 +10,19 @@ namespace {
 // Past this many, every thread counts as one of a shared value's writers.
 constexpr std::size_t kMostSameWriters = 1 << 18;
 
+// A log may grow to its allocation's size and this much.
+constexpr std::size_t kLeastLogBytes = 512 << 10;
+
 std::uint64_t keyOf(const Cells* cells, std::size_t cell, Who who) {
   return (reinterpret_cast<std::uintptr_t>(cells) + cell) * 0x9e3779b97f4a7c15 + who / kWarpSize;
+}
+
+LaneMask innerLanesOfRuns(const std::uint64_t* offsets) {
+  LaneMask repeats = 0;
+  for (int lane = 1; lane < kWarpSize; ++lane) {
+    repeats |= offsets[lane] == offsets[lane - 1] ? laneBit(lane) : 0;
+  }
+  return repeats & repeats >> 1;
 }
 
 }  // namespace
@@ -23,8 +34,10 @@ struct RaceCheck::Visit {
   Who first;  // lane 0
   std::uint32_t stamp;
   std::uint32_t lastSettled;  // the greatest stamp of this block that a barrier has ordered
-  std::uint32_t global;      // 1 unless other blocks' cells are only left over, as in shared memory
-  unsigned shift, granules;  // for each lane
+  std::uint32_t global;  // 1 unless other blocks' cells are only left over, as in shared memory
+
+  unsigned shift() const { return shadow.shift(); }
+  unsigned granules() const { return access.bytes >> shift(); }  // for each lane
 
   // Nonzero unless the remembered access is plainly ordered: it is this thread's, or from before a
   // barrier. Written without branches, to be vectorised.
@@ -32,6 +45,10 @@ struct RaceCheck::Visit {
     const auto near = static_cast<std::uint32_t>(sameBlock(who, me));
     const std::uint32_t recent = static_cast<std::uint32_t>(then > lastSettled) & (who != me);
     return (near & recent) | ((near ^ 1) & global & (then != 0));
+  }
+  // Whether any thread's access of then may yet race: in global memory, with another block.
+  bool mayRace(Who who, std::uint32_t then) const {
+    return global != 0 || (sameBlock(who, first) && then > lastSettled);
   }
   bool isOpen(const Cells* cells, std::size_t cell, int lane) const {
     return cells != nullptr && isOpen(cells->who[cell], cells->stamp[cell], first + lane) != 0;
@@ -44,8 +61,8 @@ struct RaceCheck::Visit {
   template <class Each>
   void forEachTouch(LaneMask lanes, Each each) const {
     forEachLane(lanes, [&](int lane) {
-      const std::uint64_t start = access.offsets[lane] >> shift;
-      for (std::uint64_t granule = start; granule < start + granules; ++granule) {
+      const std::uint64_t start = access.offsets[lane] >> shift();
+      for (std::uint64_t granule = start; granule < start + granules(); ++granule) {
         each(Touch{lane, granule, shadow.chunkOf(granule)});
       }
     });
@@ -68,27 +85,28 @@ void RaceCheck::onAccess(const Access& access) {
     return;
   }
   RaceShadow& shadow = shadowOf(access.allocation);
-  shadow.fit(access.bytes, pool_);
+
   const auto [now, barrier] = order_.timesOf(access.warp.block);
   const Visit visit{access,
                     shadow,
                     whoOf(access.warp),
                     Stamp::of(now, access.site.id),
                     Stamp::of(barrier, 0) - 1,
-                    access.allocation.kind() != MemoryKind::Shared,
-                    shadow.shift(),
-                    access.bytes >> shadow.shift()};
+                    access.allocation.kind() != MemoryKind::Shared};
 
   // A volatile store after a fence is how a flag was raised before PTX had atomic stores.
   const bool atomic =
       access.ordering >= Ordering::Relaxed ||
       (access.ordering == Ordering::Volatile && order_.hasFenced(access.warp.block));
   if (access.kind == AccessKind::Read) {
-    if (!visitRun(visit, kReader)) visitReads(visit);
+    read(visit);
   } else if (atomic) {
+    shadow.fit(access.bytes, pool_);
     visit.forEachTouch(access.lanes, [&](const Touch& touch) { update(visit, touch); });
   } else {
-    shadow.lastChange = {access.warp.block, now};
+    enterWaitingReads(visit);
+    shadow.fit(access.bytes, pool_);
+    shadow.lastWrite = {access.warp.block, now};
     if (!visitRun(visit, kWriter)) {
       visit.forEachTouch(access.lanes, [&](const Touch& touch) { write(visit, touch); });
     }
@@ -115,9 +133,9 @@ void RaceCheck::synchronise(const Access& access, bool publishes) {
 
 // The usual access, a whole warp on consecutive granules with nothing open on them, in one go.
 bool RaceCheck::visitRun(const Visit& visit, Role role) {
-  const std::uint64_t start = visit.access.offsets[0] >> visit.shift;
+  const std::uint64_t start = visit.access.offsets[0] >> visit.shift();
   const std::size_t first = start % Cells::kCount;
-  const unsigned count = kWarpSize * visit.granules, spread = std::countr_zero(visit.granules);
+  const unsigned count = kWarpSize * visit.granules(), spread = std::countr_zero(visit.granules());
   if (!visit.access.consecutive || first + count > Cells::kCount) return false;
   RaceShadow::Chunk& chunk = visit.shadow.chunkOf(start);
   const auto openIn = [&](const Cells* cells) {
@@ -146,12 +164,42 @@ bool RaceCheck::visitRun(const Visit& visit, Role role) {
   return true;
 }
 
-void RaceCheck::visitReads(const Visit& visit) {
-  const auto [block, time] = visit.shadow.lastChange;
-  const bool written = visit.global != 0 ? time != 0
-                                         : block == visit.access.warp.block &&
-                                               Stamp::of(time, 0) > visit.lastSettled;
-  visit.forEachTouch(visit.access.lanes, [&](const Touch& touch) {
+void RaceCheck::read(const Visit& visit) {
+  const Access& access = visit.access;
+  const auto [block, time] = visit.shadow.lastWrite;
+  const bool written = time != 0 && visit.mayRace(whoOf({block}), Stamp::of(time, 0));
+  if (written || access.allocation.size() >> 32 != 0) return enterRead(visit, written);
+
+  ReadLog& log = visit.shadow.waitingReads;
+  if (!log.empty() && !visit.mayRace(log.last().first, log.last().stamp)) log.clear();
+  log.add({visit.first, visit.stamp, visit.lastSettled, access.lanes,
+           static_cast<std::uint16_t>(access.bytes), access.consecutive},
+          access.offsets);
+  if (log.bytesHeld() > access.allocation.size() + kLeastLogBytes) enterWaitingReads(visit);
+}
+
+void RaceCheck::enterWaitingReads(const Visit& visit) {
+  ReadLog& log = visit.shadow.waitingReads;
+  if (log.empty()) return;
+  if (!visit.mayRace(log.last().first, log.last().stamp)) return log.clear();
+  log.drain([&](const ReadLog::Entry& entry, const std::uint64_t* offsets) {
+    Access access = visit.access;
+    access.bytes = entry.bytes;
+    access.lanes = entry.lanes;
+    access.offsets = offsets;
+    access.consecutive = entry.consecutive;
+    enterRead({access, visit.shadow, entry.first, entry.stamp, entry.lastSettled, visit.global},
+              false);
+  });
+}
+
+void RaceCheck::enterRead(const Visit& visit, bool written) {
+  visit.shadow.fit(visit.access.bytes, pool_);
+  if (visitRun(visit, kReader)) return;
+  // Of a run of lanes that read one place, the first and the last are all that is remembered.
+  LaneMask lanes = visit.access.lanes;
+  if (!written && lanes == kAllLanes) lanes &= ~innerLanesOfRuns(visit.access.offsets);
+  visit.forEachTouch(lanes, [&](const Touch& touch) {
     if (written && visit.isOpen(touch.chunk[kWriter], touch.cell(), touch.lane))
       checkRead(visit, touch);
     const bool second = visit.isOpen(touch.chunk[kReader], touch.cell(), touch.lane);
@@ -208,7 +256,7 @@ void RaceCheck::update(const Visit& visit, const Touch& touch) {
 // store.
 bool RaceCheck::writesSameValue(const Visit& visit, const Touch& touch) const {
   const Access& access = visit.access;
-  const std::uint64_t offset = touch.granule << visit.shift, size = 1U << visit.shift;
+  const std::uint64_t offset = touch.granule << visit.shift(), size = 1U << visit.shift();
   const std::uint64_t within = offset - access.offsets[touch.lane];
   const auto valueOf = [&](int lane) {
     return access.values[within / 4]->lane[lane] >> within % 4 * 8;
@@ -259,7 +307,7 @@ void RaceCheck::report(const Visit& visit, const Touch& touch, Role role) {
   const bool lostUpdate = low == high && (readHere(kReader) || readHere(kLatestReader)) &&
                           access.ordering == Ordering::Plain;
   journal_.add(describeRace(journal_.launch().shape, access.allocation,
-                            touch.granule << visit.shift,
+                            touch.granule << visit.shift(),
                             {visit.first + touch.lane, access.kind, access.site},
                             {cells.who[touch.cell()], otherKind, other}, lostUpdate));
 }

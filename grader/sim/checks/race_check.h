@@ -42,7 +42,9 @@ class RaceCheck final : public Observer {
   void synchronise(const Access& access, bool publishes);
 
   bool visitRun(const Visit& visit, Role role);
-  void visitReads(const Visit& visit);
+  void read(const Visit& visit);
+  void enterWaitingReads(const Visit& visit);
+  void enterRead(const Visit& visit, bool written);
   void write(const Visit& visit, const Touch& touch);
   void update(const Visit& visit, const Touch& touch);
   void checkRead(const Visit& visit, const Touch& touch);

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "sim/checks/happens_before.h"
+#include "sim/checks/read_log.h"
 #include "sim/pages.h"
 
 namespace gridstride::sim {
@@ -59,7 +59,8 @@ class RaceShadow {
   }
 
   // The block and the time of the latest write: reads of memory with none open need no check.
-  std::pair<std::uint64_t, Time> lastChange{0, 0};
+  std::pair<std::uint64_t, Time> lastWrite{0, 0};
+  ReadLog waitingReads;
 
  private:
   std::size_t chunksFor(unsigned shift) const { return (bytes_ >> shift) / Cells::kCount + 1; }
