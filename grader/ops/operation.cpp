@@ -63,6 +63,8 @@ Form formOf(const ptx::Instruction& instruction) {
       form.words.emplace_back(modifier);
     }
   }
+  // A video instruction names three types, and is understood where they are all the same.
+  if (std::ranges::count(form.types, Type::U32) == 3) form.types.resize(form.types.size() - 2);
   form.pair = !instruction.operands.empty() &&
               instruction.operands.front().kind == ptx::Operand::Kind::Pair;
   return form;

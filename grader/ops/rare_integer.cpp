@@ -1,5 +1,6 @@
-// Carry chains, saturating and 24-bit arithmetic, and dot products.
+// Carry chains, saturating and 24-bit arithmetic, dot products and video instructions.
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 
 #include "ops/lanes.h"
@@ -76,6 +77,22 @@ U32 dotProduct(U32 a, U32 b, U32 c, Flags flags) {
   return c;
 }
 
+// The video instructions that the toolkit's own headers use.
+template <unsigned kWidth, bool kSummed>
+U32 distances(U32 a, U32 b, U32 c) {
+  U32 result = kSummed ? c : 0;
+  for (unsigned i = 0; i < 32 / kWidth; ++i) {
+    const U32 distance =
+        std::abs(element(a, i, kWidth, Type::U32) - element(b, i, kWidth, Type::U32));
+    result += kSummed ? distance : distance << kWidth * i;
+  }
+  return result;
+}
+
+U32 add3(U32 a, U32 b, U32 c) { return a + b + c; }
+U32 shiftLeftAdd(U32 a, U32 amount, U32 c) { return (amount < 32 ? a << amount : 0) + c; }
+U32 shiftRightAdd(U32 a, U32 amount, U32 c) { return (amount < 32 ? a >> amount : 0) + c; }
+
 constexpr Row kRows[] = {
     {"add.sat", "t=tt", kS32, activeLanes<addSaturated>},
     {"sub.sat", "t=tt", kS32, activeLanes<subtractSaturated>},
@@ -99,6 +116,13 @@ constexpr Row kRows[] = {
     {"dp4a", "u=tsu", k32, activeLanes<dotProduct<4, 0>>, 0, 0, k32},
     {"dp2a.lo", "u=tsu", k32, activeLanes<dotProduct<2, 0>>, 0, 0, k32},
     {"dp2a.hi", "u=tsu", k32, activeLanes<dotProduct<2, 2>>, 0, 0, k32},
+    {"vabsdiff2", "t=ttt", kU32, activeLanes<distances<16, false>>},
+    {"vabsdiff2.add", "t=ttt", kU32, activeLanes<distances<16, true>>},
+    {"vabsdiff4", "t=ttt", kU32, activeLanes<distances<8, false>>},
+    {"vabsdiff4.add", "t=ttt", kU32, activeLanes<distances<8, true>>},
+    {"vadd.add", "t=ttt", kU32, activeLanes<add3>},
+    {"vshl.clamp.add", "t=ttt", kU32, activeLanes<shiftLeftAdd>},
+    {"vshr.clamp.add", "t=ttt", kU32, activeLanes<shiftRightAdd>},
 };
 
 }  // namespace
