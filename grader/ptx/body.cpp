@@ -10,8 +10,6 @@
 namespace gridstride::ptx {
 namespace {
 
-constexpr std::size_t kLongestInlineChain = 48;
-
 class BodyParser {
  public:
   BodyParser(Lexer& lexer, Function& function) : lexer_(lexer), function_(function) {}

@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "ptx/call_sites.h"
 #include "ptx/dwarf.h"
 #include "ptx/names.h"
 
@@ -204,7 +205,9 @@ class Annotator {
 
 void addDebugInfo(const Sections& sections, Module& module) {
   const Entries entries(sections);
-  if (!entries.all().empty()) Annotator(entries, module).run();
+  if (entries.all().empty()) return;
+  Annotator(entries, module).run();
+  addCallSites(entries.all(), module);
 }
 
 }  // namespace gridstride::ptx

@@ -5,8 +5,9 @@
 
 namespace gridstride::ptx {
 
-// Gives variables and parameters their source names and types, and functions their frame variables,
-// from the sections that -G writes. Whatever is missing or malformed there is left empty.
+// Gives variables and parameters their source names and types, functions their frame variables, and
+// inlined instructions their call sites, from the sections that -G writes. Whatever is missing or
+// malformed there is left empty.
 void addDebugInfo(const Sections& sections, Module& module);
 
 }  // namespace gridstride::ptx

@@ -12,11 +12,15 @@ enum Attribute : std::uint64_t {
   kLocation = 0x02,
   kName = 0x03,
   kByteSize = 0x0b,
+  kLowPc = 0x11,
+  kHighPc = 0x12,
   kUpperBound = 0x2f,
   kAbstractOrigin = 0x31,
   kCount = 0x37,
   kSpecification = 0x47,
   kType = 0x49,
+  kCallFile = 0x58,
+  kCallLine = 0x59,
   kLinkageName = 0x6e,
   kMipsLinkageName = 0x2007,
 };
@@ -124,8 +128,13 @@ std::map<std::uint64_t, Abbreviation> readAbbreviations(const Section& section) 
 
 struct Value {
   std::uint64_t number = 0;
-  std::string_view text;  // a string, or the symbol of a location
+  std::string_view text;  // a string, or the symbol of an address
 };
+
+Value readAddress(Cursor& cursor) {
+  const std::string_view symbol = cursor.symbol();
+  return {cursor.fixed(8), symbol};
+}
 
 // nvcc writes one compilation unit, so references within the unit are offsets in the section.
 class Reader {
@@ -170,6 +179,10 @@ class Reader {
       case kByteSize: entry.byteSize = value.number; break;
       case kCount: entry.count = value.number; break;
       case kUpperBound: entry.count = value.number + 1; break;
+      case kLowPc: entry.beginLabel = value.text; break;
+      case kHighPc: entry.endLabel = value.text; break;
+      case kCallFile: entry.callSite.file = static_cast<int>(value.number); break;
+      case kCallLine: entry.callSite.line = static_cast<int>(value.number); break;
       case kLocation:
         entry.symbol = value.text;
         entry.addend = value.number;
@@ -190,8 +203,8 @@ class Reader {
       case kRef4:
       case kSecOffset: return {cursor_.fixed(4)};
       case kData8:
-      case kRef8:
-      case kAddr: return {cursor_.fixed(8)};
+      case kRef8: return {cursor_.fixed(8)};
+      case kAddr: return readAddress(cursor_);
       case kRefAddr: return {cursor_.fixed(version == 2 ? 8 : 4)};
       case kSdata:
       case kUdata:
@@ -222,8 +235,7 @@ class Reader {
     Cursor block = cursor_;
     cursor_.skip(length);
     if (block.fixed(1) != kOpAddr) return {};
-    Value location{.text = block.symbol()};
-    location.number = block.fixed(8);
+    Value location = readAddress(block);
     if (block.position() < cursor_.position()) {
       if (block.fixed(1) != kOpPlusUconst) return {};
       location.number += block.leb128();

@@ -4,10 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include "ptx/module.h"
 #include "ptx/section.h"
 
-// The little of DWARF 2 to 4 that names variables. libdw cannot read it here, because the data is
-// in no ELF file and its addresses are PTX symbols.
+// The little of DWARF 2 to 4 that names variables and calls. libdw cannot read it here, because the
+// data is in no ELF file and its addresses are PTX symbols.
 namespace gridstride::ptx::dwarf {
 
 enum class Tag : std::uint64_t {
@@ -16,6 +17,7 @@ enum class Tag : std::uint64_t {
   Pointer = 0x0f,
   Reference = 0x10,
   Typedef = 0x16,
+  Inlined = 0x1d,
   Subrange = 0x21,
   Const = 0x26,
   Function = 0x2e,
@@ -36,6 +38,8 @@ struct Entry {
   std::uint64_t count = 0;  // of a subrange
   std::string_view symbol;  // set if the location is symbol + addend
   std::uint64_t addend = 0;
+  std::string_view beginLabel, endLabel;  // round its code
+  Location callSite;                      // of an inlined function
 };
 
 // In order of offset, each followed by its children. Stops quietly at anything malformed.

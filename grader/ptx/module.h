@@ -100,6 +100,9 @@ struct Location {
   bool operator==(const Location&) const = default;
 };
 
+// Of a longer chain of inlined calls, some inner ones are left out.
+inline constexpr std::size_t kLongestInlineChain = 48;
+
 struct Instruction {
   std::string opcode;                  // "ld"
   std::vector<std::string> modifiers;  // {"global", "nc", "f32"}, as written, without dots
