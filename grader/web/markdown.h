@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "course/course.h"
+
+namespace gridstride::web {
+
+// A lesson's text, hint or quiz as HTML that needs nothing else. Raw HTML stays text. An image
+// under the course's lessons/ folder or beside the lesson's text is embedded, and any other becomes
+// its description. A link to a lesson's text leads to that lesson's page, a link to the web stays,
+// and a link to any other file becomes plain text, since the server hands out no files.
+std::string renderMarkdown(std::string_view markdown, const course::Course& course,
+                           const course::Lesson& lesson);
+
+}  // namespace gridstride::web

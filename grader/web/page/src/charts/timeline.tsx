@@ -1,0 +1,63 @@
+import type { VNode } from "preact";
+import type { Chart } from "../report/result";
+import { formatNumber } from "../words";
+import { axisFor, tickText } from "./axis";
+
+const laneHeight = 32;
+
+/** A lane for each stream. Bars with one label share a colour and a texture. */
+export function Timeline({ chart, width }: { chart: Chart; width: number }): VNode {
+  const lanes = [...new Set(chart.spans.map((span) => span.lane))];
+  const labels = [...new Set(chart.spans.map((span) => span.label))];
+  const left = Math.min(160, 14 + 7 * Math.max(0, ...lanes.map((lane) => lane.length)));
+  const bottom = lanes.length * laneHeight;
+  const axis = axisFor([0, ...chart.spans.map((span) => span.end)], false, left, width - 22);
+  const look = (label: string): string => `bar tone-${labels.indexOf(label) % 5}`;
+  return (
+    <>
+      <div class="timeline" role="img" aria-label={chart.title}>
+        <svg class="chart" width={width} height={bottom + 42}>
+          {axis.ticks.map((tick) => (
+            <g transform={`translate(${axis.at(tick)} 0)`}>
+              <path class="rule" d={`M0 0V${bottom}`} />
+              <text class="tick" y={bottom + 16}>
+                {tickText(tick)}
+              </text>
+            </g>
+          ))}
+          {lanes.map((lane, i) => (
+            <text class="axis-name end" x={left - 10} y={(i + 0.5) * laneHeight + 4}>
+              {lane}
+            </text>
+          ))}
+          <text class="axis-name" x={(left + width) / 2} y={bottom + 36}>
+            {chart.x_label}
+          </text>
+        </svg>
+        {chart.spans.map(({ lane, label, start, end }) => {
+          const length = Math.max(2, axis.at(end) - axis.at(start) - 1);
+          return (
+            <span
+              class={look(label)}
+              style={{
+                left: `${axis.at(start)}px`,
+                top: `${lanes.indexOf(lane) * laneHeight + 5}px`,
+                width: `${length}px`,
+              }}
+              title={`${label}: ${formatNumber(start)} to ${formatNumber(end)}`}
+            >
+              {length > label.length * 6 + 8 && label}
+            </span>
+          );
+        })}
+      </div>
+      <ul class="legend">
+        {labels.map((label) => (
+          <li>
+            <span class={look(label)} /> <span class="name">{label}</span>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,199 @@
+import type { VNode } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { clamp, range } from "../numbers";
+import { type Board, stateAt, states } from "../trace/boards";
+import { warpSize } from "../trace/launch";
+import { type Runs, runsOf } from "../trace/runs";
+import { type BoardProps, boardLabel, box, follow, handlers } from "./board";
+import { Square } from "./states";
+
+const stripHeight = 11;
+const cellsTop = 21;
+
+interface Scale {
+  toX: (index: number) => number;
+  toIndex: (x: number) => number;
+}
+
+/** The whole board across the width. What lies outside it never shrinks to nothing, or takes all. */
+function stripScale({ begin, count, end }: Board, width: number): Scale {
+  const sides = +(begin < 0) + +(end > count);
+  const share = (cells: number): number =>
+    cells > 0 ? clamp(cells / (end - begin), 0.02, 0.9 / sides) : 0;
+  const indices = [begin, 0, count, end];
+  const xs = [0, share(-begin) * width, (1 - share(end - count)) * width, width];
+  const between = (from: number[], to: number[], value: number): number => {
+    const i = value < from[1] ? 0 : value < from[2] ? 1 : 2;
+    return (
+      to[i] +
+      ((clamp(value, from[0], from[3]) - from[i]) / (from[i + 1] - from[i] || 1)) *
+        (to[i + 1] - to[i])
+    );
+  };
+  return {
+    toX: (index) => between(indices, xs, index),
+    toIndex: (x) => Math.floor(between(xs, indices, x)),
+  };
+}
+
+/** Runs as bars, merged by pixel, and wide enough to see. */
+function bars(runs: Runs, { toX }: Scale, y: number, height: number): string {
+  const pixels = runsOf(
+    runs.map(([begin, end]) => [
+      Math.floor(toX(begin)),
+      Math.max(Math.round(toX(end)), Math.floor(toX(begin)) + 2),
+    ]),
+  );
+  return pixels.map(([left, right]) => box(left, y, right - left, height)).join("");
+}
+
+function Strip({ board, scale }: { board: Board; scale: Scale }): VNode {
+  const blocks = board.blockSize ? board.count / board.blockSize : 0;
+  const edges =
+    blocks <= 64 ? range(blocks - 1, 1).map((block) => scale.toX(block * board.blockSize!)) : [];
+  return (
+    <g>
+      <path class="fill idle" d={bars(runsOf([[0, board.count]]), scale, 0, stripHeight)} />
+      {states.map((state) => (
+        <path class={`fill ${state}`} d={bars(board.layers[state] ?? [], scale, 0, stripHeight)} />
+      ))}
+      <path class="seam" d={edges.map((x) => `M${x} 0v${stripHeight}`).join("")} />
+    </g>
+  );
+}
+
+/** Numbers under the cells, as many as fit. For threads they start again in each block. */
+function labels(board: Board, shown: number[], pitch: number, marked?: number): [number, string][] {
+  const size = board.blockSize ?? Infinity;
+  const wanted = shown.filter((index) => index >= board.begin && index < board.end);
+  const text = (index: number): string => `${index % size}`;
+  const room = Math.ceil(
+    (Math.max(...wanted.map((index) => text(index).length)) * 6.5 + 6) / pitch,
+  );
+  const step = room === 1 ? 1 : room <= 4 ? 4 : 8;
+  const isClear = (index: number): boolean =>
+    marked === undefined || Math.abs(index - marked) >= room;
+  const isRegular = (index: number): boolean =>
+    (index % size) % step === 0 && size - (index % size) >= Math.min(room, size);
+  return wanted
+    .filter((index) => index === marked || (isRegular(index) && isClear(index)))
+    .map((index) => [index, text(index)]);
+}
+
+/** A bracket under each block's threads, with its number if there is room. */
+function Blocks({
+  board,
+  shown,
+  pitch,
+  y,
+}: {
+  board: Board;
+  shown: number[];
+  pitch: number;
+  y: number;
+}): VNode {
+  const size = board.blockSize!;
+  const [start, stop] = [shown[0], Math.min(board.count, shown[0] + shown.length)];
+  const first = Math.floor(start / size);
+  return (
+    <g>
+      {range(Math.ceil(stop / size) - first, first).map((block) => {
+        const left = (Math.max(start, block * size) - start) * pitch + 2;
+        const right = (Math.min(stop, (block + 1) * size) - start) * pitch - 2;
+        const name =
+          right - left > 60
+            ? `block ${block}`
+            : right - left > `${block}`.length * 6.5
+              ? `${block}`
+              : "";
+        return (
+          <>
+            <path class="bracket" d={`M${left} ${y}v3H${right}v-3`} />
+            <text class="tick" x={(left + right) / 2} y={y + 14}>
+              {name}
+            </text>
+          </>
+        );
+      })}
+    </g>
+  );
+}
+
+/** A board as a strip of all of it, over a row of the cells near the anchor. */
+export function RowBoard(props: BoardProps): VNode {
+  const { board, width, chosen, linked, anchor } = props;
+  const capacity = Math.max(Math.floor(width / 22), Math.min(warpSize, Math.floor(width / 16)));
+  const pitch = width / capacity;
+  const window = useRef<number | undefined>(undefined);
+  const start = (window.current = follow(window.current, capacity, anchor, board.begin, board.end));
+  const shown = range(capacity, start);
+  const hasStrip = board.end - board.begin > capacity;
+  const top = hasStrip ? cellsTop : 2;
+  const scale = useMemo(() => stripScale(board, width), [board, width]);
+  const strip = useMemo(() => <Strip board={board} scale={scale} />, [board, scale]);
+
+  const xOf = (index: number): number => (index - start) * pitch;
+  const stop = Math.min(board.end, start + capacity);
+  const marked = chosen === undefined ? linked : [chosen];
+  const walls = [board.begin < 0 ? 0 : NaN, board.end > board.count ? board.count : NaN];
+  const cellAt = (x: number, y: number): number =>
+    y < top - 4 ? scale.toIndex(x) : start + Math.floor(x / pitch);
+  return (
+    <svg
+      class="board"
+      width={width}
+      height={top + pitch + (board.blockSize ? 33 : 16)}
+      tabindex={0}
+      role="application"
+      aria-label={boardLabel(board)}
+      {...handlers(props, cellAt, (across, down) => anchor + across + down * warpSize)}
+    >
+      {hasStrip && (
+        <>
+          <path
+            class="funnel"
+            d={`M${scale.toX(start)} ${stripHeight}H${Math.max(scale.toX(stop), scale.toX(start) + 2)}L${xOf(stop)} ${top}H0z`}
+          />
+          {strip}
+          <path
+            class="pin"
+            d={bars(runsOf(marked.map((index) => [index, index + 1])), scale, -3, stripHeight + 6)}
+          />
+        </>
+      )}
+      {shown.map((index) => {
+        const state = stateAt(board, index);
+        return state && <Square state={state} x={xOf(index)} y={top} size={pitch} />;
+      })}
+      {walls.map(
+        (index) =>
+          index >= start &&
+          index < stop && <path class="wall" d={`M${xOf(index)} ${top - 3}v${pitch + 6}`} />,
+      )}
+      {marked
+        .filter((index) => index >= start && index < stop)
+        .map((index) => (
+          <rect
+            class={index === chosen ? "ring chosen" : "ring"}
+            x={xOf(index)}
+            y={top}
+            width={pitch}
+            height={pitch}
+            rx="4"
+          />
+        ))}
+      {labels(board, shown, pitch, marked.includes(anchor) ? anchor : undefined).map(
+        ([index, text]) => (
+          <text
+            class={marked.includes(index) ? "tick marked" : "tick"}
+            x={xOf(index + 0.5)}
+            y={top + pitch + 12}
+          >
+            {text}
+          </text>
+        ),
+      )}
+      {board.blockSize && <Blocks board={board} shown={shown} pitch={pitch} y={top + pitch + 16} />}
+    </svg>
+  );
+}

@@ -1,0 +1,72 @@
+import type { VNode } from "preact";
+import type { State } from "../trace/boards";
+
+/** Each state has a word, a sign for large cells and a pattern for small ones, besides its colour. */
+export const looks: Record<State, { label: string; sign: string }> = {
+  idle: { label: "untouched", sign: "" },
+  unrecorded: { label: "not recorded", sign: "" },
+  active: { label: "at work", sign: "" },
+  read: { label: "read", sign: "r" },
+  written: { label: "written", sign: "w" },
+  twice: { label: "written twice or more", sign: "2" },
+  wrong: { label: "wrong", sign: "≠" },
+  missed: { label: "missed", sign: "?" },
+  race: { label: "race", sign: "!" },
+  outside: { label: "bad access", sign: "×" },
+};
+
+const patterns: Partial<Record<State, string>> = {
+  unrecorded: "M2 2h.01",
+  twice: "M2 0v4",
+  wrong: "M-1 1l2-2M0 4l4-4M3 5l2-2",
+  missed: "M0 2h4",
+  outside: "M0 0l4 4M0 4l4-4",
+};
+
+/** Once in a page: the style sheet fills with these. */
+export function Patterns(): VNode {
+  return (
+    <svg class="patterns" aria-hidden="true">
+      {Object.entries(patterns).map(([state, path]) => (
+        <pattern
+          id={`pattern-${state}`}
+          class={state}
+          width="4"
+          height="4"
+          patternUnits="userSpaceOnUse"
+        >
+          <rect width="4" height="4" />
+          <path d={path} />
+        </pattern>
+      ))}
+    </svg>
+  );
+}
+
+interface SquareProps {
+  state: State;
+  x: number;
+  y: number;
+  size: number;
+  text?: string;
+}
+
+export function Square({ state, x, y, size, text = looks[state].sign }: SquareProps): VNode {
+  return (
+    <g class={`square ${state}`}>
+      <rect x={x + 1.5} y={y + 1.5} width={size - 3} height={size - 3} rx="3" />
+      <text x={x + size / 2} y={y + size / 2}>
+        {text}
+      </text>
+    </g>
+  );
+}
+
+export function Swatch({ state }: { state: State }): VNode {
+  return (
+    <svg class="swatch" width="28" height="17" aria-hidden="true">
+      <Square state={state} x={0} y={0} size={17} />
+      <rect class={`fill ${state}`} x="18" y="2" width="9" height="13" rx="1" />
+    </svg>
+  );
+}

@@ -1,0 +1,175 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { best, range } from "../numbers";
+import {
+  type Board,
+  type Cell,
+  type State,
+  boardOfBuffer,
+  boardOfThreads,
+  stateAt,
+  states,
+  threadsBoard,
+} from "../trace/boards";
+import { openingCell } from "../trace/cases";
+import { type FindingData, Reason } from "../trace/format";
+import type { Launch, Touch } from "../trace/launch";
+import { sizeOf } from "../trace/runs";
+import { useWidth } from "../widgets";
+import { GridBoard } from "./grid_board";
+import { Inspector } from "./inspector";
+import { RowBoard } from "./row_board";
+import { Swatch, looks } from "./states";
+
+const faults: State[] = ["outside", "race", "missed", "wrong", "twice"];
+const gap = 20;
+
+/** The cells of `board` that the touches of the cell in focus lead to. */
+function linkedCells(board: Board, focus: Cell, touches: Touch[]): number[] {
+  if (board.id === focus.board) return [];
+  if (board.id === threadsBoard) return [...new Set(touches.map((touch) => touch.thread))];
+  const here = touches.filter((touch) => touch.buffer === board.id);
+  return [...new Set(here.flatMap(({ first, end }) => range(end - first, first)))];
+}
+
+function anchorOf(board: Board, focus: Cell, linked: number[]): number {
+  if (board.id === focus.board) return focus.index;
+  const urgency = (index: number): number =>
+    Math.max(states.indexOf("written"), states.indexOf(stateAt(board, index) ?? "idle"));
+  return best(linked, urgency) ?? Math.max(board.begin, Math.min(board.end - 1, focus.index));
+}
+
+function Legend({
+  boards,
+  labelOf,
+}: {
+  boards: Board[];
+  labelOf: (state: State) => string;
+}): VNode {
+  const shown = states.filter(
+    (state) => state === "idle" || boards.some((board) => board.layers[state]?.length),
+  );
+  return (
+    <ul class="legend" aria-label="Legend">
+      {shown.map((state) => (
+        <li>
+          <Swatch state={state} />
+          {labelOf(state)}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface ThreadsViewProps {
+  launch: Launch;
+  finding?: FindingData;
+  hasWrongResult: boolean;
+  children: ComponentChildren;
+}
+
+/** Blocks and threads above, and each buffer below. */
+export function ThreadsView({
+  launch,
+  finding,
+  hasWrongResult,
+  children,
+}: ThreadsViewProps): VNode {
+  const [ref, width] = useWidth();
+  const whole = useMemo(
+    () => [
+      boardOfThreads(launch),
+      ...launch.data.buffers.map((_, id) => boardOfBuffer(launch, id, 0, hasWrongResult)),
+    ],
+    [launch],
+  );
+  const [chosen, setChosen] = useState(() => openingCell(launch, whole, finding));
+  const [pointed, setPointed] = useState<Cell>();
+  const [chosenBlock, setChosenBlock] = useState(
+    chosen.board === threadsBoard ? launch.blockOf(chosen.index) : 0,
+  );
+  const focus = pointed ?? chosen;
+  const block = focus.board === threadsBoard ? launch.blockOf(focus.index) : chosenBlock;
+  const boards = useMemo(
+    () =>
+      whole.map((board) =>
+        launch.data.buffers[board.id]?.space === "shared"
+          ? boardOfBuffer(launch, board.id, block, false)
+          : board,
+      ),
+    [whole, block],
+  );
+  const touches = useMemo(
+    () =>
+      focus.board === threadsBoard
+        ? launch.touchesOfThread(focus.index)
+        : launch.touchesOfElement(focus.board, focus.index, block),
+    [focus.board, focus.index, block],
+  );
+
+  const choose = (cell: Cell): void => {
+    setChosen(cell);
+    setPointed(undefined);
+    if (cell.board === threadsBoard) setChosenBlock(launch.blockOf(cell.index));
+  };
+  const isAllOutside = launch.strays.every((stray) => stray.refused === Reason.Outside);
+  const labelOf = (state: State): string =>
+    state === "outside" && isAllOutside ? "out of bounds" : looks[state].label;
+  const atLeast = (state: State): string =>
+    state === "outside" && launch.data.strayCount > launch.strays.length ? "+" : "";
+  const pairsGrids = width >= 520 && boards.slice(1).filter((board) => board.plane).length > 1;
+
+  const draw = (board: Board): VNode => {
+    const linked = linkedCells(board, focus, touches);
+    const Drawing = board.plane ? GridBoard : RowBoard;
+    const room =
+      board.plane && pairsGrids && board.id !== threadsBoard
+        ? Math.floor((width - gap) / 2)
+        : width;
+    return (
+      <section key={board.id} style={{ width: `${room}px` }}>
+        <h3>
+          {board.id === threadsBoard ? board.title : <code>{board.title}</code>}
+          <small>{board.subtitle}</small>
+          {faults
+            .filter((state) => board.layers[state]?.length)
+            .map((state) => (
+              <button
+                class={`tag ${state}`}
+                title="Go to the first"
+                onClick={() => choose({ board: board.id, index: board.layers[state]![0][0] })}
+              >
+                {sizeOf(board.layers[state]!).toLocaleString("en") + atLeast(state)}{" "}
+                {state === "race" ? "in a race" : labelOf(state)}
+              </button>
+            ))}
+        </h3>
+        {board.end > board.begin && (
+          <Drawing
+            board={board}
+            width={room}
+            chosen={focus.board === board.id ? focus.index : undefined}
+            linked={linked}
+            anchor={anchorOf(board, focus, linked)}
+            onPoint={(index) =>
+              setPointed(index === undefined ? undefined : { board: board.id, index })
+            }
+            onChoose={(index) => choose({ board: board.id, index })}
+          />
+        )}
+      </section>
+    );
+  };
+  return (
+    <div class="threads-view">
+      <div class="picture">
+        {children}
+        <div ref={ref} class="boards" style={{ columnGap: `${gap}px` }}>
+          {boards.map(draw)}
+        </div>
+        <Legend boards={boards} labelOf={labelOf} />
+      </div>
+      <Inspector launch={launch} board={boards[focus.board + 1]} cell={focus} touches={touches} />
+    </div>
+  );
+}
