@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/launch.h"
+#include "sim/device.h"
 
 namespace gridstride::runtime {
 

@@ -49,7 +49,7 @@ struct RuntimeOptions {
   // Warp instructions, for all launches together. Calls and copies are charged a little too, so
   // that an endless loop of them ends alike on every machine.
   std::uint64_t budget = 200'000'000;
-  std::size_t logLimit = 100'000;      // later calls are carried out, but not logged
+  std::size_t logLimit = 100'000;  // later calls are carried out, but not logged
 
   std::function<void(const LaunchContext&)> beforeLaunch;
   std::function<void(const LaunchContext&, const sim::LaunchResult&)> afterLaunch;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/ending.h"
 #include "runtime/log.h"
 #include "runtime/options.h"
 #include "sandbox/policy.h"
@@ -55,26 +56,11 @@ struct DeviceBuffer {
   sim::Allocation* allocation = nullptr;  // null on a GPU
 };
 
-// How the student's code gave control back. After any but Returned the worker is gone.
-struct Ending {
-  enum class Kind : std::uint8_t {
-    Returned,
-    Exited,    // called exit(). It is no finding: the caller decides what it means
-    Crashed,   // has a finding
-    TimedOut,  // has a finding
-  };
-  Kind kind = Kind::Returned;
-  int status = 0;                // exit()'s argument, main's result, or 128 + the signal
-  SourceLine where;              // of the exit, the crash or the endless loop, if known
-  bool wallClock = false;        // TimedOut by the wall clock, so a busy machine may be the cause
-  std::vector<std::byte> value;  // what a function returned
-};
-
 // One run of a student's host code: a fresh, confined worker process and a fresh device.
 //
 // Nothing that the student's code does makes a member throw, except reaching a call or an
-// instruction that the grader lacks, which is an Error. Once the worker is gone, even while loading,
-// ending() says why, call() returns that, functions() is empty and buffers read as empty.
+// instruction that the grader lacks, which is an Error. Once the worker is gone, even while
+// loading, ending() says why, call() returns that, functions() is empty and buffers read as empty.
 class Session {
  public:
   explicit Session(SessionOptions options);

@@ -31,13 +31,16 @@ const DeviceProfile& h200();
 double kernelMs(const sim::Counters& counters, const DeviceProfile& device = h100(),
                 double scale = 1, std::optional<std::uint64_t> distinctSectors = {});
 
+// The same for a launch that a session ran, whose shape and use of the cache are known too.
+double kernelMs(const LaunchRecord& launch, const DeviceProfile& device = h100());
+
 double copyMs(std::uint64_t bytes, Direction direction, bool pageable,
               const DeviceProfile& device = h100());
 
 // What a session charges for each thing that happens. A case may put in its own.
 struct TimeModel {
   // How long the host takes over a call, apart from waiting for the device. It is given the call
-  // with its kind, name and status.
+  // with its kind, name and line.
   std::function<double(const Call&)> hostMs;
   // How long the device works on a launch, a copy or a memset. It is given all but the times.
   std::function<double(const Call&)> deviceMs;

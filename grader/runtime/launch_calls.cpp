@@ -1,0 +1,160 @@
+#include <fmt/core.h>
+
+#include "runtime/calls.h"
+#include "runtime/copy_checks.h"
+#include "runtime/launch_checks.h"
+#include "runtime/missing_sync.h"
+#include "support/text.h"
+
+namespace gridstride::runtime {
+namespace {
+
+// About the size of the GPU's own buffer for printf.
+constexpr std::size_t kMostPrinted = 8 << 20;
+constexpr std::uint64_t kSectorBytes = 32;
+
+Dim3 extentAt(const Message& request, std::size_t word) {
+  return {static_cast<std::uint32_t>(request[word]), static_cast<std::uint32_t>(request[word + 1]),
+          static_cast<std::uint32_t>(request[word + 2])};
+}
+
+sim::Launch launchOf(const Exchange& exchange, const LoadedKernel& kernel) {
+  const Message& request = exchange.request;
+  sim::Launch launch{.shape = {extentAt(request, 1), extentAt(request, 4), request[7]},
+                     .where = exchange.call.where,
+                     .cooperative = request[9] != 0};
+  std::span<const std::byte> rest = asBytes(request.payload);
+  for (const ptx::Variable& parameter : kernel.code->function->parameters) {
+    if (parameter.size > rest.size()) throw Nonsense{};
+    launch.arguments.emplace_back(rest.begin(), rest.begin() + parameter.size);
+    rest = rest.subspan(parameter.size);
+  }
+  return launch;
+}
+
+std::optional<Status> faultOf(sim::Outcome outcome) {
+  switch (outcome) {
+    case sim::Outcome::Completed: return {};
+    case sim::Outcome::IllegalAddress:
+    case sim::Outcome::StackOverflow: return Status::IllegalAddress;
+    case sim::Outcome::MisalignedAddress: return Status::MisalignedAddress;
+    case sim::Outcome::Assertion: return Status::Assert;
+    case sim::Outcome::Timeout: return Status::LaunchTimeout;
+    case sim::Outcome::Trap: break;
+  }
+  return Status::LaunchFailure;
+}
+
+// Registered memory stays in the worker, so a kernel works on a mirror of it.
+void fillMirrors(State& state, const SourceLine& where) {
+  if (state.registeredBytes == 0) return;
+  state.charge(state.registeredBytes / 256, where);
+  for (const auto& [address, block] : state.liveBlocks) {
+    if (block->registered())
+      state.channel.read(address, {block->mirror.data(), block->mirror.size()});
+  }
+}
+
+void writeBackMirrors(State& state, const RangeSet& written) {
+  if (state.registeredBytes == 0) return;
+  for (const auto& [address, block] : state.liveBlocks) {
+    if (!block->registered()) continue;
+    for (const Range& range : written.ranges()) {
+      const std::uint64_t first = std::max(range.begin, address);
+      const std::uint64_t end = std::min(range.end, address + block->mirror.size());
+      if (first < end)
+        state.channel.write(first, {block->mirror.data() + first - address, end - first});
+    }
+  }
+}
+
+// The likeliest reason why a kernel finds only the start of an array filled.
+void blameShortUpload(State& state, const Footprint& footprint, Finding& finding) {
+  for (const auto& [address, block] : state.liveBlocks) {
+    if (!block->shortUpload) continue;
+    const auto& [where, bytes] = *block->shortUpload;
+    const std::uint64_t size = block->allocation->size();
+    const auto read =
+        footprint[sim::AccessKind::Read].firstIn(Range{address + bytes, address + size});
+    if (!read || !block->allocation->firstUndefined(*read - address, 1)) continue;
+    finding.details.push_back(fmt::format(
+        "The copy into {} moved {} of its {}. A copy's size is in bytes, not in elements.",
+        state.nameOf(*block->allocation), bytes, counted(size, "byte")));
+    if (where) finding.related.push_back({where, "the copy"});
+    return;
+  }
+}
+
+sim::LaunchResult simulate(State& state, const LoadedKernel& kernel, sim::Launch& launch) {
+  launch.heapBytes = state.heapBytes;
+  launch.budget = state.budgetLeft;
+  launch.count = state.options.count || state.eventsMade > 0;
+  launch.print = [&state](std::string_view text) {
+    if (state.printed.size() < kMostPrinted) state.printed += text;
+  };
+  std::vector<sim::Allocation*> memory;
+  for (const auto& [address, block] : state.liveBlocks) memory.push_back(block->allocation);
+  const LaunchContext context{kernel.name, *kernel.code, launch, memory};
+  if (state.options.beforeLaunch) state.options.beforeLaunch(context);
+  sim::LaunchResult result = state.device.run(*kernel.code, launch);
+  if (state.options.afterLaunch) state.options.afterLaunch(context, result);
+  state.budgetLeft -= std::min(state.budgetLeft, result.warpInstructions);
+  return result;
+}
+
+void run(State& state, Call& call, LoadedKernel& kernel, sim::Launch& launch,
+         LaunchRecord& record) {
+  FootprintTracker tracker(footprintBeside(state, call.stream));
+  launch.observers.push_back(&tracker);
+  fillMirrors(state, call.where);
+  record.result = simulate(state, kernel, launch);
+  record.ran = true;
+  record.first = !std::exchange(kernel.hasRun, true);
+
+  Work work{"the kernel " + kernel.name, call.where, tracker.footprint(), false, call.stream};
+  work.watched = !tracker.signalsHost() && reachesHost(work.footprint);
+  RangeSet written = work.footprint[sim::AccessKind::Write];
+  written.add(work.footprint[sim::AccessKind::Atomic]);
+  record.distinctSectors =
+      written.piecesOf(kSectorBytes) + work.footprint[sim::AccessKind::Read].piecesOf(kSectorBytes);
+  for (const auto& clash : tracker.clashes()) reportClash(state, work, launch.shape, clash);
+  for (Finding finding : record.result.findings) {
+    if (finding.code == Code::UninitializedRead) blameShortUpload(state, work.footprint, finding);
+    state.report(std::move(finding));
+  }
+  if (record.result.outcome == sim::Outcome::Timeout) {
+    throw Stop{{.kind = Ending::Kind::TimedOut, .where = call.where}};
+  }
+  writeBackMirrors(state, written);
+  state.printedErrors += record.result.errorOutput;
+  state.fault = faultOf(record.result.outcome);
+  call.device = state.schedule.enqueue(std::move(work), Engine::Compute,
+                                       state.timeModel.deviceMs(call), state.now);
+}
+
+}  // namespace
+
+Status launch(State& state, Exchange& exchange) {
+  Call& call = exchange.call;
+  LoadedKernel& kernel = kernelOf(state, exchange.request[0]);
+  sim::Launch launch = launchOf(exchange, kernel);
+  const auto record = std::make_shared<LaunchRecord>(
+      LaunchRecord{kernel.name, kernel.code, launch.shape, launch.arguments});
+  call.launch = record;
+  call.async = true;
+  if (state.fault && state.faultSeen) return *state.fault;
+  if (auto refusal = refusalOf(kernel, launch, state.options.profile, exchange.request[10])) {
+    refusal->finding.where = call.where;
+    state.report(std::move(refusal->finding));
+    return refusal->status;
+  }
+  if (!state.streamOf(exchange.request[8], exchange)) {
+    return refuseStream(state, call, Code::InvalidLaunch);
+  }
+  if (const auto failure = state.inject(Injection::Target::Launch, call)) return *failure;
+  if (!state.fault) state.fault = state.inject(Injection::Target::Kernel, call);
+  if (!state.fault) run(state, call, kernel, launch, *record);
+  return Status::Success;
+}
+
+}  // namespace gridstride::runtime

@@ -1,0 +1,267 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/calls.h"
+#include "runtime/missing_sync.h"
+#include "support/text.h"
+
+namespace gridstride::runtime {
+namespace {
+
+using protocol::Memory;
+
+Memory memoryOf(std::uint64_t word) {
+  const auto kind = static_cast<Memory>(word);
+  if (kind == Memory::Pageable || kind > Memory::StreamOrdered) throw Nonsense{};
+  return kind;
+}
+
+std::string pointerNameAt(State& state, std::uint64_t address) {
+  const HostObject object = state.channel.describe(address);
+  const bool pointer = object.kind == protocol::HostObject::Variable && object.size == 8;
+  return pointer ? object.name : "";
+}
+
+// Allocating or freeing in a stream's order conflicts with any use that is not in order with it.
+void queueOwnership(State& state, const Call& call, const sim::Allocation& allocation) {
+  Work work{.what = call.name, .where = call.where, .stream = call.stream};
+  const std::uint64_t base = bitsOf(allocation.base());
+  work.footprint[sim::AccessKind::Write].add(Range{base, base + allocation.size()});
+  checkAgainstOtherStreams(state, work);
+  state.schedule.enqueue(std::move(work), Engine::None, 0, state.now);
+}
+
+void release(State& state, Block& block, const SourceLine& where) {
+  const std::uint64_t address = bitsOf(block.allocation->base());
+  publishWatch(state);
+  if (block.shared) state.channel.send(protocol::Directive::Unmap, {address});
+  state.device.memory().release(*block.allocation, where);
+  state.registeredBytes -= block.mirror.size();
+  state.liveBlocks.erase(address);
+  block.shared.reset();
+  block.mirror = {};
+}
+
+const char* freeFunctionOf(const Block& block) {
+  if (block.registered()) return "cudaHostUnregister";
+  return block.kind == Memory::Pinned ? "cudaFreeHost" : "cudaFree";
+}
+
+Finding notFromCuda(State& state, const Call& call, std::uint64_t address) {
+  Finding finding{
+      .code = Code::BadFree,
+      .message = fmt::format("{} is given a pointer that no CUDA call allocated", call.name),
+      .where = call.where,
+      .advice =
+          "Where did this pointer get its value? Each way to allocate has its own "
+          "way to free."};
+  const HostObject* buffer = state.hostBufferNear(address);
+  const HostObject object = buffer != nullptr ? *buffer : state.channel.describe(address);
+  if (object.kind == protocol::HostObject::Unknown) return finding;
+  if (object.kind != protocol::HostObject::Variable) {
+    finding.message = fmt::format("{} is given host memory from malloc or new", call.name);
+    if (object.where) finding.related.push_back({object.where, "the allocation"});
+  } else if (buffer == nullptr && object.size == 8) {
+    finding.message =
+        fmt::format("{} is given the address of the variable {}", call.name, object.name);
+    finding.advice = "cudaMalloc takes &pointer, because it sets the pointer. Does a free need to?";
+  } else {
+    finding.message =
+        fmt::format("{} is given {}, which is ordinary host memory", call.name, object.name);
+  }
+  return finding;
+}
+
+std::optional<Finding> mistakeInFree(State& state, const Call& call, Memory kind,
+                                     std::uint64_t address, const sim::Allocation* allocation) {
+  if (allocation == nullptr) return notFromCuda(state, call, address);
+  Finding finding{.code = Code::BadFree, .where = call.where};
+  const std::string name = state.nameOf(*allocation);
+  const Block* block = state.blockOf(allocation);
+  const std::int64_t offset = sim::Address{address} - allocation->base();
+  if (const auto& freedAt = allocation->freedAt()) {
+    finding.message = fmt::format("{} is freed a second time", name);
+    finding.advice =
+        "Which part of the program owns this memory? Freeing does not change the "
+        "pointer, nor any copy of it.";
+    if (*freedAt) finding.related.push_back({*freedAt, "the first free"});
+    return finding;
+  }
+  if (block == nullptr || block->madeBy.empty()) {
+    finding.message = fmt::format("{} is given {}, which this program's host code did not allocate",
+                                  call.name, name);
+    finding.advice = "Free only what you allocated, on the side that allocated it.";
+  } else if (block->registered() || (block->kind == Memory::Pinned) != (kind == Memory::Pinned)) {
+    finding.message =
+        fmt::format("{} is given {}, which came from {}", call.name, name, block->madeBy);
+    finding.details = {"The call fails, and the memory stays allocated."};
+    finding.advice = "Each way to allocate has its own way to free. Which belongs to this one?";
+  } else if (offset != 0) {
+    finding.message =
+        fmt::format("{} is given a pointer {} {} the start of {}", call.name,
+                    counted(std::abs(offset), "byte"), offset > 0 ? "after" : "before", name);
+    finding.advice =
+        "Only the very pointer that the allocation returned can be freed. Was it moved?";
+  } else {
+    return {};
+  }
+  const SourceLine& allocatedAt = allocation->label.allocatedAt;
+  if (allocatedAt) finding.related.push_back({allocatedAt, "the allocation"});
+  return finding;
+}
+
+}  // namespace
+
+Block* allocateShared(State& state, Memory kind, std::uint64_t size, sim::Label label) {
+  std::unique_ptr<SharedFile::Piece> piece = state.sharedFile.allocate(size);
+  const std::uint64_t address = piece ? state.channel.map(piece->offset(), size) : 0;
+  if (address == 0) return nullptr;
+  sim::Allocation* allocation = state.device.memory().adopt(
+      kind == Memory::Pinned ? sim::MemoryKind::Pinned : sim::MemoryKind::Managed,
+      sim::Address{address}, piece->bytes(), std::move(label));
+  if (allocation == nullptr) throw Nonsense{};
+  Block& block = state.addBlock(*allocation, kind, {});
+  block.shared = std::move(piece);
+  return &block;
+}
+
+Status allocate(State& state, Exchange& exchange) {
+  Call& call = exchange.call;
+  const Memory kind = memoryOf(exchange.request[0]);
+  call.bytes = exchange.request[1];
+  call.async = kind == Memory::StreamOrdered;
+  if (const auto failure = state.inject(Injection::Target::Allocation, call)) return *failure;
+  if (!state.streamOf(exchange.request[3], exchange)) return Status::InvalidResourceHandle;
+  if (call.bytes == 0) return Status::Success;
+
+  const sim::Label label{.allocatedAt = call.where};
+  Block* block = nullptr;
+  if (kind == Memory::Managed || kind == Memory::Pinned) {
+    block = allocateShared(state, kind, call.bytes, label);
+  } else if (auto* made =
+                 state.device.memory().allocate(sim::MemoryKind::Device, call.bytes, label)) {
+    block = &state.addBlock(*made, Memory::Device, {});
+  }
+  if (block == nullptr) return Status::MemoryAllocation;
+  block->madeBy = call.name;
+  block->name = pointerNameAt(state, exchange.request[2]);
+  if (call.async) queueOwnership(state, call, *block->allocation);
+  exchange.results[0] = bitsOf(block->allocation->base());
+  call.to = state.placeOf(exchange.results[0], block->allocation);
+  return Status::Success;
+}
+
+Status freeMemory(State& state, Exchange& exchange) {
+  Call& call = exchange.call;
+  const Memory kind = memoryOf(exchange.request[0]);
+  const std::uint64_t address = exchange.request[1];
+  call.async = kind == Memory::StreamOrdered;
+  if (address == 0) return Status::Success;
+  const sim::Allocation* allocation = state.allocationAt(address);
+  Block* block = state.blockOf(allocation);
+  call.to = state.placeOf(address, allocation);
+  if (block != nullptr) block->freeTried = true;
+  if (auto mistake = mistakeInFree(state, call, kind, address, allocation)) {
+    state.report(std::move(*mistake));
+    return Status::InvalidValue;
+  }
+  if (block == nullptr || !state.streamOf(exchange.request[2], exchange)) {
+    return Status::InvalidResourceHandle;
+  }
+  call.bytes = block->allocation->size();
+  if (call.async && !block->shared) {
+    queueOwnership(state, call, *block->allocation);
+  } else if (const Status fault = state.waitFor(state.schedule.everything());
+             fault != Status::Success) {
+    return fault;
+  }
+  release(state, *block, call.where);
+  return Status::Success;
+}
+
+Status registerMemory(State& state, Exchange& exchange) {
+  const std::uint64_t address = exchange.request[0], size = exchange.request[1];
+  std::byte probe{};
+  if (size == 0 || isDeviceAddress(address)) return Status::InvalidValue;
+  if (size > state.options.memoryBytes - state.registeredBytes) return Status::MemoryAllocation;
+  if (!state.channel.read(address, {&probe, 1}) ||
+      !state.channel.read(address + size - 1, {&probe, 1})) {
+    return Status::InvalidValue;
+  }
+  const HostObject* buffer = state.hostBufferNear(address);
+  const HostObject object = buffer != nullptr ? *buffer : state.channel.describe(address);
+  sim::Pages mirror(size);
+  sim::Allocation* allocation =
+      state.device.memory().adopt(sim::MemoryKind::Pinned, sim::Address{address},
+                                  {mirror.data(), size}, {.allocatedAt = exchange.call.where});
+  if (allocation == nullptr) return Status::HostMemoryAlreadyRegistered;
+  Block& block =
+      state.addBlock(*allocation, Memory::Pinned, object.base == address ? object.name : "");
+  block.madeBy = exchange.call.name;
+  block.mirror = std::move(mirror);
+  state.registeredBytes += size;
+  return Status::Success;
+}
+
+Status unregisterMemory(State& state, Exchange& exchange) {
+  const auto found = state.liveBlocks.find(exchange.request[0]);
+  if (found == state.liveBlocks.end()) return Status::HostMemoryNotRegistered;
+  Block& block = *found->second;
+  if (!block.registered()) return Status::InvalidValue;
+  const Status fault = state.waitFor(state.schedule.everything());
+  if (fault == Status::Success) release(state, block, exchange.call.where);
+  return fault;
+}
+
+Status pointerInfo(State& state, Exchange& exchange) {
+  const sim::Allocation* allocation = state.allocationAt(exchange.request[0]);
+  Memory kind = Memory::Pageable;
+  if (allocation != nullptr && !allocation->freedAt() &&
+      allocation->contains(sim::Address{exchange.request[0]}, 1)) {
+    const Block* block = state.blockOf(allocation);
+    kind = block != nullptr ? block->kind : Memory::Device;
+  }
+  exchange.results[0] = static_cast<std::uint64_t>(kind);
+  return Status::Success;
+}
+
+Status resetDevice(State& state, Exchange& exchange) {
+  if (state.waitFor(state.schedule.everything()) != Status::Success) {
+    state.fault = Status::DevicesUnavailable;
+  }
+  for (const auto& [address, block] : std::map(state.liveBlocks)) {
+    if (!block->madeBy.empty()) release(state, *block, exchange.call.where);
+  }
+  state.events.clear();
+  return Status::Success;
+}
+
+void reportLeaks(State& state) {
+  if (state.fault) return;
+  std::map<std::pair<std::string, int>, std::vector<const Block*>> byLine;
+  for (const auto& [address, block] : state.liveBlocks) {
+    if (block->madeBy.empty() || block->freeTried || block->registered()) continue;
+    const SourceLine& where = block->allocation->label.allocatedAt;
+    byLine[{where.file, where.line}].push_back(block);
+  }
+  for (const auto& [line, leaked] : byLine) {
+    const Block& first = *leaked.front();
+    std::uint64_t bytes = 0;
+    for (const Block* block : leaked) bytes += block->allocation->size();
+    const std::string what = first.name.empty() ? "the memory allocated here" : first.name;
+    state.report(
+        {.code = Code::Leak,
+         .message = leaked.size() == 1
+                        ? fmt::format("{} ({}) is never freed", what, counted(bytes, "byte"))
+                        : fmt::format("{} allocations made here ({} in all) are never freed",
+                                      leaked.size(), counted(bytes, "byte")),
+         .where = first.allocation->label.allocatedAt,
+         .details = {fmt::format("Memory from {} stays allocated until {} is called for it, even "
+                                 "when its pointer goes out of scope.",
+                                 first.madeBy, freeFunctionOf(first))},
+         .advice = "When is this memory last needed? Follow every way out of the function."});
+  }
+}
+
+}  // namespace gridstride::runtime

@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ptx/names.h"
+#include "runtime/calls.h"
+
+namespace gridstride::runtime {
+namespace {
+
+constexpr std::uint64_t kSharedPerBlock = 48 << 10, kMostShared = 227 << 10;
+
+template <class Entity>
+const Entity* named(const std::vector<Entity>& entities, const std::string& name) {
+  const auto found = std::ranges::find(entities, name, &Entity::name);
+  return found != entities.end() ? &*found : nullptr;
+}
+
+// The module that has the name. Files can each have a static one of that name, so the module that
+// the worker names, by the order of registration, is tried first.
+template <class Entity>
+std::optional<std::size_t> moduleWith(const State& state, std::vector<Entity> ptx::Module::*list,
+                                      const Message& request) {
+  const auto& modules = state.options.modules;
+  for (std::size_t tried = 0; tried < modules.size(); ++tried) {
+    const std::size_t index = (request[0] % modules.size() + tried) % modules.size();
+    if (named(*modules[index].*list, request.payload) != nullptr) return index;
+  }
+  return {};
+}
+
+sim::Program& programOf(State& state, std::size_t index) {
+  LoadedModule& module = state.modules[index];
+  if (module.program == nullptr) {
+    module.program = &state.device.load(state.options.modules[index], state.options.namer,
+                                        module.managedVariables);
+  }
+  return *module.program;
+}
+
+Status refuseSymbol(State& state, const Exchange& exchange) {
+  const Call& call = exchange.call;
+  const std::uint64_t address = exchange.request[1];
+  Finding finding{
+      .code = Code::BadCopy,
+      .message = fmt::format(
+          "the symbol that {} is given is no __device__ or __constant__ variable", call.name),
+      .where = call.where,
+      .details = {"The call fails with cudaErrorInvalidSymbol, and does nothing."},
+      .advice = "A symbol is the variable itself: no &, no quotes, and no pointer to it."};
+  if (state.allocationAt(address) != nullptr) {
+    finding.advice = "This is a pointer to allocated memory. Which call copies through a pointer?";
+  }
+  state.report(std::move(finding));
+  return Status::InvalidSymbol;
+}
+
+}  // namespace
+
+Status placeManagedVariable(State& state, Exchange& exchange) {
+  const std::string& name = exchange.request.payload;
+  const auto index = moduleWith(state, &ptx::Module::variables, exchange.request);
+  std::uint64_t size = exchange.request[1];
+  sim::Label label;
+  if (index) {
+    const ptx::Variable* variable = named(state.options.modules[*index]->variables, name);
+    if (variable == nullptr || !variable->managed || state.modules[*index].program != nullptr) {
+      throw Nonsense{};
+    }
+    size = variable->size;
+    label = {variable->sourceName, variable->debugType};
+  }
+  const Block* block = allocateShared(state, protocol::Memory::Managed, size, label);
+  if (block == nullptr) return Status::MemoryAllocation;
+  if (index) state.modules[*index].managedVariables[name] = block->allocation;
+  exchange.results[0] = bitsOf(block->allocation->base());
+  return Status::Success;
+}
+
+Status loadManagedVariables(State& state, Exchange& /*exchange*/) {
+  for (std::size_t index = 0; index < state.modules.size(); ++index) {
+    if (!state.modules[index].managedVariables.empty()) programOf(state, index);
+  }
+  return Status::Success;
+}
+
+Status findSymbol(State& state, Exchange& exchange) {
+  const std::string& name = exchange.request.payload;
+  const auto index = moduleWith(state, &ptx::Module::variables, exchange.request);
+  const sim::Allocation* variable =
+      index ? sim::Device::variable(programOf(state, *index), name) : nullptr;
+  if (variable == nullptr) return refuseSymbol(state, exchange);
+  exchange.results = {bitsOf(variable->base()), variable->size()};
+  return Status::Success;
+}
+
+Status findKernel(State& state, Exchange& exchange) {
+  const std::string& name = exchange.request.payload;
+  const auto index = moduleWith(state, &ptx::Module::functions, exchange.request);
+  if (!index) return Status::InvalidDeviceFunction;
+  const std::vector<sim::Kernel>& kernels = sim::Device::kernels(programOf(state, *index));
+  const auto code = std::ranges::find_if(
+      kernels, [&](const sim::Kernel& kernel) { return kernel.function->name == name; });
+  if (code == kernels.end()) return Status::InvalidDeviceFunction;
+
+  auto loaded = std::ranges::find(state.kernels, &*code, &LoadedKernel::code);
+  if (loaded == state.kernels.end()) {
+    const std::uint64_t limit =
+        kSharedPerBlock - std::min(code->staticSharedBytes, kSharedPerBlock);
+    loaded = state.kernels.insert(loaded, {&*code, ptx::signatureOf(name).name, limit});
+  }
+  const std::uint64_t threads = code->function->maxThreads;
+  exchange.results = {static_cast<std::uint64_t>(loaded - state.kernels.begin()),
+                      code->staticSharedBytes, threads != 0 ? threads : 1024,
+                      static_cast<std::uint64_t>(state.options.modules[*index]->architecture),
+                      loaded->dynamicSharedLimit};
+  for (const ptx::Variable& parameter : code->function->parameters) {
+    exchange.payload += asText(std::as_bytes(std::span(&parameter.size, 1)));
+  }
+  return Status::Success;
+}
+
+LoadedKernel& kernelOf(State& state, std::uint64_t number) {
+  if (number >= state.kernels.size()) throw Nonsense{};
+  return state.kernels[number];
+}
+
+Status setSharedLimit(State& state, Exchange& exchange) {
+  if (exchange.request[1] > kMostShared) throw Nonsense{};
+  kernelOf(state, exchange.request[0]).dynamicSharedLimit = exchange.request[1];
+  return Status::Success;
+}
+
+}  // namespace gridstride::runtime

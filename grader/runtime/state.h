@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/channel.h"
+#include "runtime/ending.h"
+#include "runtime/options.h"
+#include "runtime/schedule.h"
+#include "runtime/shared_file.h"
+
+// What the runtime's families of calls share. Nothing outside runtime/ uses it.
+namespace gridstride::runtime {
+
+// Ends the session. Its finding has been made.
+struct Stop {
+  Ending ending;
+};
+
+// What the runtime knows of an allocation beyond what the device does.
+struct Block {
+  sim::Allocation* allocation = nullptr;
+  protocol::Memory kind = protocol::Memory::Device;
+  std::string name;        // of the pointer that it was allocated through, if known
+  std::string madeBy;      // "cudaMalloc"; empty if it is not the student's to free
+  bool freeTried = false;  // even wrongly, which is then the mistake to report
+  std::unique_ptr<SharedFile::Piece> shared;
+  sim::Pages mirror;  // of registered memory, which stays the worker's own
+  // The latest upload, if it filled just a quarter or an eighth: elements mistaken for bytes?
+  std::optional<std::pair<SourceLine, std::uint64_t>> shortUpload;
+
+  bool registered() const { return mirror.size() != 0; }
+};
+
+struct Event {
+  bool timed = true;
+  std::optional<Point> recorded;
+  std::size_t logIndex = 0;
+};
+
+struct LoadedKernel {
+  const sim::Kernel* code = nullptr;
+  std::string name;
+  std::uint64_t dynamicSharedLimit = 0;
+  bool hasRun = false;
+};
+
+struct LoadedModule {
+  sim::Program* program = nullptr;  // null until it is first needed
+  std::map<std::string, sim::Allocation*> managedVariables;
+};
+
+// A request that is being carried out.
+struct Exchange {
+  const Message& request;
+  Call call;
+  std::array<std::uint64_t, 6> results = {};
+  std::string payload;
+};
+
+struct State {
+  State(const RuntimeOptions& options, Transport& transport);
+
+  RuntimeOptions options;
+  TimeModel timeModel;
+  Channel channel;
+  SharedFile sharedFile;
+  sim::Device device;
+  Schedule schedule;
+
+  std::map<const sim::Allocation*, Block> blocks;  // freed ones too
+  std::map<std::uint64_t, Block*> liveBlocks;      // by address
+  std::vector<HostObject> hostBuffers;
+  std::uint64_t registeredBytes = 0;
+  std::uint64_t heapBytes = sim::Launch{}.heapBytes;
+
+  std::vector<LoadedModule> modules;
+  std::vector<LoadedKernel> kernels;
+  std::map<std::uint64_t, Event> events;
+  std::uint64_t eventsMade = 0;
+  std::map<std::uint32_t, StreamId> threadStreams;
+  std::map<std::uint32_t, Status> lastErrors;  // for each host thread; absent if none
+
+  // A kernel's fault is returned by every call from the first synchronisation after it.
+  std::optional<Status> fault;
+  bool faultSeen = false;
+  std::array<int, 4> operationsSeen = {};  // by Injection::Target
+
+  // Kernels' text, which the host sees at its next synchronisation.
+  std::string printed, printedErrors;
+
+  double now = 0;
+  int pollsInVain = 0;
+  std::uint64_t hostSteps = 0;
+  std::uint64_t budgetLeft;
+  std::vector<Call> log;
+  bool logTruncated = false;
+  Findings findings;
+  std::optional<Ending> exit;  // the program has called exit(), and its handlers may be running
+
+  void report(Finding finding);
+
+  // Takes from the budget, and throws Stop when that is spent.
+  void charge(std::uint64_t cost, const SourceLine& where);
+
+  // Counts an operation, and gives its error if it is the one to fail.
+  std::optional<Status> inject(Injection::Target target, Call& call);
+
+  // Nothing for a handle that is no stream's.
+  std::optional<StreamId> streamOf(std::uint64_t handle, Exchange& exchange);
+
+  // The host waits until the point. Gives the fault, if a kernel has had one.
+  Status waitFor(const Point& point);
+  void flushPrinted();
+
+  Block& addBlock(sim::Allocation& allocation, protocol::Memory kind, std::string name);
+  Block* blockOf(const sim::Allocation* allocation);
+
+  // The allocation, live or freed, that a pointer is into or, on the device, has strayed from. Null
+  // for ordinary host memory.
+  sim::Allocation* allocationAt(std::uint64_t address);
+
+  // The host buffer that the address is in or near.
+  const HostObject* hostBufferNear(std::uint64_t address) const;
+  Place placeOf(std::uint64_t address, const sim::Allocation* allocation) const;
+
+  // As host code knows them: "d_a", "d_a[16]".
+  std::string nameOf(const sim::Allocation& allocation);
+  std::string elementOf(const sim::Allocation& allocation, std::uint64_t address);
+};
+
+inline constexpr std::uint64_t kStreamHandles = 0x5712'0000'0000, kEventHandles = 0x5e7e'0000'0000;
+
+}  // namespace gridstride::runtime
