@@ -1,6 +1,6 @@
-gridstride_part(authoring USES course gpu report student support lib::yaml
+gridstride_part(authoring USES course gpu grading report student support lib::yaml
                                nlohmann_json::nlohmann_json Threads::Threads
-)
+                TEST_USES sandbox)
 
 gridstride_share(templates templates/course.yaml templates/handout-readme.md)
 foreach(kind kernel host)

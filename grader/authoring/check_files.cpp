@@ -1,6 +1,6 @@
 #include "authoring/check_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "authoring/new_lesson.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <utility>

@@ -1,5 +1,7 @@
-gridstride_part(cli USES authoring course report student support CLI11::CLI11
-)
+gridstride_part(cli USES authoring course gpu grading report sandbox student support toolchain
+                         CLI11::CLI11
+                TEST_NEEDS grader)
+gridstride_program(grader bin SOURCES main.cpp USES cli)
 
 install(FILES completion/grader.bash RENAME grader
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")

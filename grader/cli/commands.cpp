@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +8,7 @@
 namespace gridstride::cli {
 
 int checkCommand(Arguments&);
+int doctorCommand(Arguments&);
 int gradeCommand(Arguments&);
 int handoutCommand(Arguments&);
 int hintCommand(Arguments&);
@@ -37,6 +38,7 @@ constexpr std::array kCommands = std::to_array<Command>({
     {"watch", kStudents, "Grade each time that you save", watchCommand},
     {"solution", kStudents, "Show the reference answer", solutionCommand},
     {"reset", kStudents, "Start an exercise again, keeping a backup", resetCommand},
+    {"doctor", kStudents, "Check the toolchain, GPU and confinement", doctorCommand},
     {"init", kStudents, "Make a working copy of the course", initCommand},
     {"update", kStudents, "Bring a newer handout into your copy", updateCommand},
     {"new", kInstructors, "Add a small lesson that already works", newCommand},

@@ -1,6 +1,6 @@
 #include "course/load_teaching.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -147,6 +147,8 @@ TEST_F(Load, NamesEachKindOfMistake) {
       {"quiz: [{question: q, options: [{text: a, why: b}, {text: c, why: d}]}]",
        "0 of these options"},
       {"quiz: [{question: q, options: [{text: a, why: no, not so}]}]", "a comma ends the text"},
+      {"kind:\u00a0host\n    arch: 80", "has a no-break space"},
+      {"kind: host\r    arch: 80", "LF or CRLF"},
       {"hints: [a", "this is not valid YAML"},
       {"kind: host\n\tarch: 80", "Indent with spaces"},
       {"kind: host\n  - {name: Lesson1, title: T}",

@@ -13,10 +13,19 @@ namespace {
 
 constexpr std::size_t kLargestManifest = 4 << 20;
 
+// The fix for a character that looks like a space or a line's end, and is neither to YAML.
+std::string invisibleCause(std::string_view line) {
+  if (line.find("\u00a0") != std::string_view::npos) {
+    return "The line has a no-break space, as pasted text often does: retype its spaces.";
+  }
+  return line.find('\r') == std::string_view::npos ? ""
+                                                   : "Save the file with LF or CRLF line ends.";
+}
+
 std::string syntaxFix(std::string_view line) {
   if (line.find('\t') < line.find_first_not_of(" \t")) return "Indent with spaces, not tabs.";
-  return "Check the indentation, and put quotes round text that holds `: ` or starts with one of "
-         "` * & [ { @ %.";
+  return "Here and on the line above, check the indentation and the space after each colon.\n  "
+         "Put quotes round text that holds `: `, or starts with one of ` * & [ { @ %.";
 }
 
 }  // namespace
@@ -34,8 +43,11 @@ Manifest::Manifest(fs::path file, std::string text)
     }
   } catch (const YAML::Exception& problem) {
     const std::vector<std::string_view> lines = splitLines(text_);
-    const auto line = static_cast<std::size_t>(problem.mark.line);
-    complain(problem.mark, "this is not valid YAML: " + problem.msg,
+    YAML::Mark mark = problem.mark;
+    const auto line = static_cast<std::size_t>(mark.line);
+    // A key that is not read as one shows only on the next line.
+    if (line - 1 < lines.size() && !invisibleCause(lines[line - 1]).empty()) --mark.line;
+    complain(mark, "this is not valid YAML: " + problem.msg,
              syntaxFix(line < lines.size() ? lines[line] : ""));
   }
   finish();
@@ -46,11 +58,14 @@ void Manifest::complain(const YAML::Mark& mark, const std::string& problem,
   const int line = std::max(mark.line, 0);
   std::string text = fmt::format("{}:{}: {}", file_.string(), line + 1, problem);
   const std::vector<std::string_view> lines = splitLines(text_);
-  if (static_cast<std::size_t>(line) < lines.size()) {
-    text += fmt::format("\n{:>5} | {}\n      | {:>{}}", line + 1, lines[line], '^',
-                        std::max(mark.column, 0) + 1);
+  const std::string_view excerpt = static_cast<std::size_t>(line) < lines.size() ? lines[line] : "";
+  if (!excerpt.empty()) {
+    text += fmt::format("\n{:>5} | {}\n      | {:>{}}", line + 1,
+                        excerpt.substr(0, excerpt.find('\r')), '^', std::max(mark.column, 0) + 1);
   }
-  if (!fix.empty()) text += "\n  " + fix;
+  for (const std::string& advice : {fix, invisibleCause(excerpt)}) {
+    if (!advice.empty()) text += "\n  " + advice;
+  }
   std::pair entry(line, std::move(text));
   if (std::count(complaints_.begin(), complaints_.end(), entry) == 0) {
     complaints_.push_back(std::move(entry));

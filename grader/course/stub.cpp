@@ -1,6 +1,6 @@
 #include "course/stub.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
 #include "report/exhibits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "report/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <limits>

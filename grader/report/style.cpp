@@ -1,6 +1,6 @@
 #include "report/style.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -11,6 +11,18 @@
 #include "support/text.h"
 
 namespace gridstride::report {
+namespace {
+
+// A word with the spaces before it. A `quoted command` that fits on a line counts as one word.
+std::string_view nextWord(std::string_view text, std::size_t room) {
+  const std::string_view word = text.substr(0, text.find(' ', text.find_first_not_of(' ')));
+  if (std::count(word.begin(), word.end(), '`') != 1) return word;
+  const std::string_view quoted = text.substr(0, text.find(' ', text.find('`', word.size())));
+  return std::count(quoted.begin(), quoted.end(), '`') == 2 && displayWidth(quoted) <= room ? quoted
+                                                                                            : word;
+}
+
+}  // namespace
 
 Style Style::of(int fd) {
   Style style;
@@ -42,8 +54,7 @@ std::string Style::wrap(std::string_view text, std::string_view indent,
     std::string line;
     std::size_t used = displayWidth(lead);
     while (!rest.empty()) {
-      // A word with the spaces before it.
-      std::string_view word = rest.substr(0, rest.find(' ', rest.find_first_not_of(' ')));
+      std::string_view word = nextWord(rest, width - std::min(width, displayWidth(indent)));
       rest.remove_prefix(word.size());
       if (!line.empty() && used + displayWidth(word) > width) {
         wrapped += fmt::format("{}{}\n", lead, line);

@@ -115,6 +115,10 @@ TEST(Terminal, TextIsWrappedByColumnsAndNotByBytes) {
             "  äää \x1b[1mööö\x1b[22m\n  üüü\n");
 }
 
+TEST(Terminal, AQuotedCommandIsNotBroken) {
+  EXPECT_EQ(Style{.width = 20}.wrap("Now run `grader hint 1`."), "Now run\n`grader hint 1`.\n");
+}
+
 TEST(Terminal, NumbersAreShortened) {
   EXPECT_EQ(formatNumber(65536), "65,536");
   EXPECT_EQ(formatNumber(-1234567.8), "-1,234,568");

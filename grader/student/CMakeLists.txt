@@ -1,1 +1,1 @@
-gridstride_part(student USES course report support cmark::gfm nlohmann_json::nlohmann_json Threads::Threads)
+gridstride_part(student USES course grading report support cmark::gfm nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,6 +1,6 @@
 #include "student/study.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
