@@ -1,4 +1,4 @@
-gridstride_part(cli USES authoring course gpu grading report sandbox student support toolchain
+gridstride_part(cli USES authoring course gpu grading report sandbox student support toolchain web
                          CLI11::CLI11
                 TEST_NEEDS grader)
 gridstride_program(grader bin SOURCES main.cpp USES cli)

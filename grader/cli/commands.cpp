@@ -18,6 +18,7 @@ int newCommand(Arguments&);
 int quizCommand(Arguments&);
 int readCommand(Arguments&);
 int resetCommand(Arguments&);
+int serveCommand(Arguments&);
 int solutionCommand(Arguments&);
 int statusCommand(Arguments&);
 int updateCommand(Arguments&);
@@ -36,6 +37,8 @@ constexpr std::array kCommands = std::to_array<Command>({
     {"hint", kStudents, "Show a lesson's next hint", hintCommand},
     {"quiz", kStudents, "Take a lesson's quiz", quizCommand},
     {"watch", kStudents, "Grade each time that you save", watchCommand},
+    {"serve", kStudents, "Open the course in a browser, with pictures of your threads",
+     serveCommand},
     {"solution", kStudents, "Show the reference answer", solutionCommand},
     {"reset", kStudents, "Start an exercise again, keeping a backup", resetCommand},
     {"doctor", kStudents, "Check the toolchain, GPU and confinement", doctorCommand},

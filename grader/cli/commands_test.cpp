@@ -92,6 +92,15 @@ TEST_F(Cli, AQuizWorksWithoutATerminal) {
   EXPECT_THAT(run({"list"}), HasSubstr("quiz 2 of 2"));
 }
 
+TEST_F(Cli, APageNeverReplacesWork) {
+  write("exercises/lesson1.cu", "my work");
+  fs::create_symlink("exercises/lesson1.cu", root() / "link.html");
+  for (const char* file :
+       {"exercises/lesson1.cu", "exercises/lesson2.cu", "course.yaml", "link.html"}) {
+    EXPECT_THAT(run({"1", "--html", file}, 2), HasSubstr("will not replace"));
+  }
+}
+
 TEST_F(Cli, ResetSaysWhereTheWorkIs) {
   write("exercises/lesson1.cu", "my work");
   EXPECT_THAT(run({"reset", "exercises/lesson1.cu"}),

@@ -1,12 +1,16 @@
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/grading_options.h"
 #include "cli/guidance.h"
+#include "student/exercise.h"
 #include "student/practice.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "web/page.h"
 
 namespace gridstride::cli {
 namespace {
@@ -33,6 +37,26 @@ report::Result gradeFile(const course::Course& course, const course::Lesson& les
   options.ownPractice = fs::equivalent(fs::canonical(file, absent).parent_path(),
                                        lesson.exercise.parent_path(), absent);
   return grading::Grader().grade(course, lesson, file, options);
+}
+
+// A slip such as `--html exercises/lesson1.cu` must not cost anyone their work.
+void requirePagePath(const fs::path& page) {
+  const fs::path real = fs::is_regular_file(page) ? fs::canonical(page) : page;
+  const std::string extension = lowerCase(real.extension().string());
+  const bool holdsWork = fs::is_regular_file(real) && !fs::is_empty(real);
+  if (fs::is_directory(real) || extension == ".cu" ||
+      (holdsWork && !extension.starts_with(".htm"))) {
+    throw Error(
+        fmt::format("--html will not replace {}: name a file that ends in .html", page.string()));
+  }
+  web::requirePage();
+}
+
+void writePage(const fs::path& page, const report::Result& result) {
+  if (!fs::is_other(page)) return student::writeThroughLinks(page, web::reportPage(result));
+  if (!(std::ofstream(page) << web::reportPage(result) << std::flush)) {
+    throw Error(fmt::format("cannot write {}", page.string()));
+  }
 }
 
 std::string nextStep(const course::Course& course, const course::Lesson& lesson,
@@ -62,12 +86,14 @@ std::string nextStep(const course::Course& course, const course::Lesson& lesson,
 
 int gradeCommand(Arguments& arguments) {
   std::string name;
-  fs::path file;
+  fs::path file, html;
   bool json = false;
   arguments.add("LESSON", &name, "lesson1, 1, or the exercise's path").required();
   arguments.add("FILE", &file, "Grade this file instead, and leave your progress alone");
   const GradingOptions gradingOptions(arguments);
   arguments.add("--json", &json, "Print the report as one JSON object");
+  arguments.add("--html", &html, "Also write the report and its pictures as one web page")
+      .value("FILE");
   arguments.addCourse();
   arguments.parse();
 
@@ -77,10 +103,14 @@ int gradeCommand(Arguments& arguments) {
   const course::Lesson& lesson = course.lesson(name);
 
   grading::Options options = gradingOptions.get();
+  options.trace = !html.empty();
+  if (options.trace) requirePagePath(html);
   if (file.empty() && !json) options.displayName = typedPath(course, lesson.exercise);
   report::Result result = file.empty()
                               ? student::gradeExercise(grading::Grader(), course, lesson, options)
                               : gradeFile(course, lesson, file, options);
+  if (options.trace) writePage(html, result);
+  for (report::CaseResult& item : result.cases) item.trace.clear();
   if (json) {
     say(report::toJsonText(result));
   } else if (file.empty()) {
