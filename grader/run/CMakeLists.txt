@@ -1,0 +1,1 @@
+gridstride_part(run USES runtime gpu report toolchain ptx support nlohmann_json::nlohmann_json)
