@@ -1,1 +1,1 @@
-gridstride_part(submissions USES support PkgConfig::archive)
+gridstride_part(submissions USES support lib::archive)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "report/result.h"
+
+namespace gridstride::classroom {
+
+// Calls `work` for 0 to count - 1, on up to `threads` threads. After an exception no more are
+// begun, and it is thrown again here.
+void forEach(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
+
+struct Outcome {
+  std::optional<report::Result> result;
+  std::string error;  // why the grader could give none
+};
+
+// Calls `done` once for each job, never for two at a time. An exception from `grade` is that job's
+// error and no other's. A job that met a wall clock is graded again at the end, with nothing beside
+// it, and only that outcome counts.
+void gradeJobs(std::size_t count, unsigned threads,
+               const std::function<report::Result(std::size_t)>& grade,
+               const std::function<void(std::size_t, Outcome)>& done);
+
+}  // namespace gridstride::classroom

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace gridstride::classroom {
+
+// A file of classroom/templates, with each @NAME@ of `values` replaced. The values must be escaped
+// already, and are not searched for names in their turn.
+std::string fillTemplate(std::string_view name, const std::map<std::string, std::string>& values);
+
+// One word to a POSIX shell, whatever is in it.
+std::string shellWord(std::string_view text);
+
+}  // namespace gridstride::classroom
