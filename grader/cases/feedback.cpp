@@ -1,6 +1,7 @@
 #include "gridstride/feedback.h"
 
 #include "cases/case.h"
+#include "runtime/time_model.h"
 
 namespace gridstride::cases {
 
@@ -35,7 +36,7 @@ void show(Figure figure) { Case::current().report.figures.push_back(std::move(fi
 
 bool onGpu() { return Case::current().bench.onGpu(); }
 
-std::string cardName() { return Case::current().bench.job().card; }
+std::string cardName() { return onGpu() ? Case::current().bench.job().card : runtime::h100().name; }
 
 void skip(std::string reason) {
   Case::current().report.result.skipReason = reason.empty() ? "skipped" : std::move(reason);

@@ -9,6 +9,7 @@
 #include "cases/signature.h"
 #include "gridstride/feedback.h"
 #include "ptx/names.h"
+#include "runtime/time_model.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -135,7 +136,8 @@ Profile profileOf(const std::string& name, const sim::Kernel& kernel, const sim:
           .block = shape.block,
           .sharedBytes = kernel.staticSharedBytes + shape.dynamicSharedBytes,
           .counters = result.counters,
-          .lines = result.lines};
+          .lines = result.lines,
+          .modelledMs = runtime::kernelMs(result.counters)};
 }
 
 SourceLine Profile::busiestLine(std::uint64_t Counters::*counter) const {

@@ -1,2 +1,2 @@
-gridstride_part(grading USES course exchange gpu report sandbox toolchain Threads::Threads)
+gridstride_part(grading USES course exchange gpu report runtime sandbox toolchain Threads::Threads)
 add_dependencies(grading gridstride-cases gpu-worker)

@@ -4,6 +4,7 @@
 
 #include <future>
 
+#include "runtime/cuda_library.h"
 #include "support/error.h"
 
 namespace gridstride::grading {
@@ -28,6 +29,8 @@ exchange::Job emptyJob(const Assignment& assignment, const gpu::Card* card) {
   if (assignment.lesson.kind == course::Kind::Host) {
     const auto& files = assignment.toolkit.runtimeFiles;
     job.runtimeFiles.assign(files.begin(), files.end());
+    job.cudaLibrary = runtime::cudaLibraryFor(
+        assignment.toolkit, card != nullptr ? runtime::Backend::Gpu : runtime::Backend::Simulator);
   }
   return job;
 }

@@ -7,6 +7,7 @@
 #include "grading/collect.h"
 #include "grading/round.h"
 #include "grading/score.h"
+#include "runtime/cuda_library.h"
 #include "sandbox/host.h"
 #include "support/error.h"
 #include "support/hash.h"
@@ -115,6 +116,8 @@ report::Result Grader::grade(const course::Course& course, const course::Lesson&
 void Grader::prepare(const course::Course& /*course*/, const course::Lesson& lesson) const {
   compileCases(toolkit_, lesson, lesson.cases);
   if (!lesson.privateCases.empty()) compileCases(toolkit_, lesson, lesson.privateCases);
+  if (lesson.kind == course::Kind::Host)
+    runtime::cudaLibraryFor(toolkit_, runtime::Backend::Simulator);
 }
 
 std::string Grader::fingerprint(const course::Course& course, const course::Lesson& lesson,

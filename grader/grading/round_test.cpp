@@ -131,5 +131,24 @@ TEST(CaseApi, LetsACaseJudge) {
   EXPECT_FALSE(reports["Endless.First"].wallClock);
 }
 
+TEST(CaseApi, CallsHostCode) {
+  const Reports reports("host");
+  for (const char* name : {"Right", "Returns", "ExitJudged", "OnDevice", "Injected"}) {
+    EXPECT_EQ(reports.told(std::string("Host.") + name), "passed") << name;
+  }
+  EXPECT_THAT(
+      reports.told("Host.GridRoundedDown"),
+      AllOf(StartsWith("6 wrong-result: out[96..99] were never written|"), HasSubstr("n = 100")));
+  EXPECT_THAT(reports.told("Host.ElementsForBytes"),
+              StartsWith("13 wrong-result: only 100 bytes are copied back into out, but its 100 "
+                         "floats take 400 bytes|"));
+  EXPECT_THAT(reports.told("Host.Leak"), StartsWith("11 leak"));
+  EXPECT_THAT(reports.told("Host.ReturnsAnother"),
+              StartsWith("19 wrong-result: above returned 2, but should return 3|"));
+  EXPECT_THAT(reports.told("Host.OtherResultType"),
+              HasSubstr("quit returns `void`, but should return `int`"));
+  EXPECT_THAT(reports.told("Host.Exits"), StartsWith("25 crash: the program exits with status 3"));
+}
+
 }  // namespace
 }  // namespace gridstride::grading

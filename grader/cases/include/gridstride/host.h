@@ -8,7 +8,6 @@
 
 #include "gridstride/feedback.h"
 #include "gridstride/launch.h"
-#include "sim/device.h"
 
 #include "runtime/options.h"
 

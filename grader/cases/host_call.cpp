@@ -1,0 +1,208 @@
+#include "cases/host_call.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+
+namespace gridstride::cases {
+namespace {
+
+Signature signatureOf(const runtime::HostFunction& function) {
+  Signature signature{function.result, function.name, splitParameters(function.parameters),
+                      function.where};
+  const std::size_t named = std::min(function.parameterNames.size(), signature.parameters.size());
+  for (std::size_t i = 0; i < named; ++i) signature.parameters[i].name = function.parameterNames[i];
+  return signature;
+}
+
+HostRun::Ending endingOf(const runtime::Ending& ending) {
+  switch (ending.kind) {
+    case runtime::Ending::Kind::Returned: return HostRun::Ending::Returned;
+    case runtime::Ending::Kind::Exited: return HostRun::Ending::Exited;
+    case runtime::Ending::Kind::TimedOut: return HostRun::Ending::TimedOut;
+    default: return HostRun::Ending::Crashed;
+  }
+}
+
+// Gives the elements that a copy from the device covered the writers of their sources.
+void takeWriters(BufferState& buffer, const Call& copy, const WriteRecord& source) {
+  const std::size_t size = buffer.elementSize;
+  if (!buffer.writers) buffer.writers = WriteRecord{size, {}, source.launches};
+  buffer.writers->elements.resize(buffer.size());
+  const std::size_t from = copy.from.offset / size, to = copy.to.offset / size;
+  for (std::size_t i = 0; i < copy.bytes / size; ++i) {
+    if (to + i >= buffer.size() || from + i >= source.elements.size()) break;
+    buffer.writers->elements[to + i] = source.elements[from + i];
+    buffer.copiedBack->elements[to + i] = true;
+  }
+}
+
+}  // namespace
+
+HostCall::HostCall(Case& owner, const CallOptions& options) : case_(owner), options_(options) {
+  if (const auto timeout = owner.bench.reasonToGiveUp()) owner.endWith(*timeout);
+  const bool optimised = &owner.program(options.optimised) == &owner.bench.job().optimised;
+  record_ = std::make_shared<HostRun::Record>(sessionOptions(), optimised);
+  if (owner.recorder) owner.kept.push_back(record_);
+}
+
+runtime::SessionOptions HostCall::sessionOptions() {
+  Workbench& bench = case_.bench;
+  const exchange::Job& job = bench.job();
+  const exchange::Program& program = case_.program(options_.optimised);
+  if (program.object.empty()) {
+    throw Error("it calls host code; give the lesson `kind: host` in course.yaml");
+  }
+  runtime::SessionOptions session;
+  session.backend = bench.onGpu() ? runtime::Backend::Gpu : runtime::Backend::Simulator;
+  session.object = program.object;
+  session.cudaLibrary = job.cudaLibrary;
+  session.readable.assign(job.runtimeFiles.begin(), job.runtimeFiles.end());
+  if (!bench.onGpu()) session.modules = {bench.moduleOf(program)};
+  session.namer = namerOf(program);
+  session.unconfined = job.mustConfine ? sandbox::Unconfined::Refuse : sandbox::Unconfined::GoOn;
+  session.limits = bench.workerLimits();
+  session.budget = bench.instructionBudget();
+  session.inject = options_.inject;
+  session.timeModel = options_.timeModel;
+  session.beforeLaunch = [this](const LaunchContext& context) {
+    if (options_.beforeLaunch) options_.beforeLaunch(context);
+    writers_.attach(context.launch);
+    if (case_.recorder) {
+      case_.recorder->begin(context.name, context.launch, record_->session.device()->memory());
+    }
+  };
+  session.afterLaunch = [this](const LaunchContext& context, const sim::LaunchResult& result) {
+    if (case_.recorder) case_.recorder->end(result);
+    if (options_.afterLaunch) options_.afterLaunch(context, result);
+  };
+  return session;
+}
+
+runtime::HostFunction HostCall::find(const Signature& wanted) {
+  runtime::Session& session = record_->session;
+  std::vector<runtime::HostFunction> functions = session.functions(wanted.name);
+  for (const runtime::HostFunction& function : functions) {
+    if (sameTypes(signatureOf(function), wanted)) return function;
+  }
+  if (functions.empty()) functions = session.functions();
+
+  const runtime::Ending& ending = session.ending();
+  if (ending.kind != runtime::Ending::Kind::Returned) {
+    if (ending.kind == runtime::Ending::Kind::TimedOut) case_.noteTimeout(ending.wallClock);
+    for (const Finding& finding : session.findings()) case_.add(finding);
+    if (!session.findings().empty()) case_.end();
+    case_.endWith(
+        {Code::Crash, "the program exits before " + wanted.name + " is called", ending.where});
+  }
+  std::vector<Signature> defined;
+  std::ranges::transform(functions, std::back_inserter(defined), signatureOf);
+  const exchange::Job& job = case_.bench.job();
+  case_.endWith(missingFunction(wanted, defined, job.fileName, job.source));
+}
+
+std::uint64_t HostCall::place(BufferState& buffer) {
+  runtime::Session& session = record_->session;
+  auto found = placed_.find(&buffer);
+  if (found == placed_.end()) {
+    Placed placed;
+    if (buffer.onDevice) {
+      // A real GPU cannot tell that memory is undefined, so there it is given the poison.
+      const bool undefined = !case_.bench.onGpu() && std::ranges::count(buffer.undefined, true) ==
+                                                         static_cast<std::ptrdiff_t>(buffer.size());
+      const auto device = session.deviceBuffer(
+          buffer.name, buffer.bytes.size(), undefined ? std::span<const std::byte>() : buffer.bytes,
+          buffer.debugType());
+      if (device.allocation != nullptr) writers_.watch(*device.allocation, buffer.elementSize);
+      placed = device;
+    } else {
+      placed = session.hostBuffer(buffer.name, buffer.bytes, buffer.debugType());
+    }
+    found = placed_.emplace(&buffer, placed).first;
+  }
+  return std::visit([](const auto& where) { return where.address; }, found->second);
+}
+
+void HostCall::followCopies(BufferState& buffer) {
+  for (const Call& call : record_->session.log()) {
+    if (call.kind != CallKind::Copy || call.status != runtime::Status::Success ||
+        call.to.buffer != buffer.name || call.from.allocation == nullptr) {
+      continue;
+    }
+    if (!buffer.copiedBack) buffer.copiedBack = {.elements = std::vector<bool>(buffer.size())};
+    buffer.copiedBack->bytes += call.bytes;
+    buffer.copiedBack->where = call.where;
+    const bool whole = call.to.offset == 0 && call.from.offset == 0;
+    buffer.pictured = whole ? call.from.allocation : nullptr;
+    const WriteRecord* source = writers_.of(call.from.allocation);
+    if (source != nullptr && source->elementSize == buffer.elementSize) {
+      takeWriters(buffer, call, *source);
+    }
+  }
+}
+
+void HostCall::collect(const Argument& argument) {
+  BufferState& buffer = *argument.buffer;
+  const Placed& placed = placed_.at(&buffer);
+  buffer.writers.reset();
+  buffer.copiedBack.reset();
+  const auto* device = std::get_if<runtime::DeviceBuffer>(&placed);
+  if (device != nullptr && device->allocation != nullptr && !device->allocation->freedAt()) {
+    buffer.writers = *writers_.of(device->allocation);
+    buffer.pictured = device->allocation;
+    buffer.update(*device->allocation, argument.constant);
+  } else {
+    auto contents =
+        std::visit([&](const auto& where) { return record_->session.read(where); }, placed);
+    // It cannot be read after a fault, and must not then keep the results of an earlier run.
+    if (contents.size() != buffer.bytes.size()) {
+      contents = argument.constant ? buffer.bytes : std::vector(buffer.bytes.size(), kPoison);
+    }
+    followCopies(buffer);
+    buffer.update(std::move(contents), argument.constant);
+  }
+  if (case_.recorder && buffer.pictured != nullptr) {
+    case_.recorder->describe(*buffer.pictured,
+                             {buffer.columns, buffer.role == AnyBuffer::Role::Output});
+  }
+}
+
+HostRun HostCall::run(const runtime::HostFunction& function,
+                      const std::vector<Argument>& arguments) {
+  runtime::Session& session = record_->session;
+  std::vector<std::vector<std::byte>> bytes;
+  bytes.reserve(arguments.size());
+  for (const Argument& argument : arguments) {
+    bytes.push_back(argument.buffer ? pointerBytes(place(*argument.buffer)) : argument.bytes);
+  }
+  const runtime::Ending ending = session.call(function, bytes);
+  if (ending.kind == runtime::Ending::Kind::Returned) {
+    for (const Argument& argument : arguments) {
+      if (!argument.buffer) continue;
+      argument.buffer->run = describeCall(function.name, arguments);
+      collect(argument);
+    }
+  }
+  session.finish();
+  if (session.ending().kind == runtime::Ending::Kind::TimedOut) {
+    case_.noteTimeout(session.ending().wallClock);
+  }
+  return {.function = function.name,
+          .ending = endingOf(ending),
+          .exitStatus = ending.status,
+          .endedAt = ending.where,
+          .where = function.where,
+          .findings = session.findings(),
+          .output = session.standardOutput() + session.standardError(),
+          .returned = ending.value,
+          .record = record_};
+}
+
+std::string describeCall(const std::string& function, const std::vector<Argument>& arguments) {
+  const std::string scalars = describeScalars(arguments);
+  return scalars.empty() ? "" : fmt::format("{} was called{}.", function, scalars);
+}
+
+}  // namespace gridstride::cases
