@@ -7,13 +7,17 @@
 
 namespace gridstride::cli {
 
+int allCommand(Arguments&);
 int checkCommand(Arguments&);
+int classCommand(Arguments&);
 int doctorCommand(Arguments&);
+int exportCommand(Arguments&);
 int gradeCommand(Arguments&);
 int handoutCommand(Arguments&);
 int hintCommand(Arguments&);
 int initCommand(Arguments&);
 int listCommand(Arguments&);
+int mergeCommand(Arguments&);
 int newCommand(Arguments&);
 int quizCommand(Arguments&);
 int readCommand(Arguments&);
@@ -47,6 +51,11 @@ constexpr std::array kCommands = std::to_array<Command>({
     {"new", kInstructors, "Add a small lesson that already works", newCommand},
     {"check", kInstructors, "Prove the solutions, stubs and wrong answers", checkCommand},
     {"handout", kInstructors, "Write the students' copy, without the answers", handoutCommand},
+    {"all", Audience::Automation, "Grade every lesson of one student, for CI", allCommand},
+    {"class", Audience::Automation, "Grade a whole class, from a folder or an LMS zip",
+     classCommand},
+    {"merge", Audience::Automation, "Join the shards of a class", mergeCommand},
+    {"export", Audience::Automation, "Write a GitHub, GitLab or Gradescope set-up", exportCommand},
 });
 
 // The first word that is neither an option nor the value of one that may come before a command.
