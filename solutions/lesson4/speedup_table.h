@@ -71,10 +71,12 @@ inline Row slopeOf(const std::vector<Call>& log, int n) {
     return *std::ranges::max_element(log, {}, [&](auto& call) { return amountOf(work, call, n); });
   };
   const Call& launch = largest(Work::Kernel);
-  const Counters& counters = launch.launch->result.counters;
+  const auto scaled = [&](double scale) {
+    return runtime::kernelMs(launch.launch->result.counters, runtime::h100(), scale,
+                             launch.launch->distinctSectors);
+  };
   Row slope;
-  slope.kernelMs = (runtime::kernelMs(counters, runtime::h100(), 2) - runtime::kernelMs(counters)) /
-                   (amountOf(Work::Kernel, launch, n) * n);
+  slope.kernelMs = (scaled(2) - scaled(1)) / (amountOf(Work::Kernel, launch, n) * n);
   slope.totalMs = slope.kernelMs;
   for (const Work work : {Work::CopyIn, Work::CopyIn, Work::CopyOut}) {
     const Call& copy = largest(work);
