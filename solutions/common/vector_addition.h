@@ -30,7 +30,7 @@ using Add = std::function<HostRun(const CallOptions&, const Vectors&, const Buff
 
 inline std::string count(std::size_t value) { return formatNumber(static_cast<double>(value)); }
 
-inline bool isLaunch(const Call& call) { return call.kind == CallKind::Launch && call.launch->ran; }
+inline bool isLaunch(const Call& call) { return call.launch && call.launch->ran; }
 
 // Calls visit(allocation, offset, value) for each float that a kernel can reach.
 template <class Visit>
