@@ -60,10 +60,12 @@ U64 addSingle(U64 old, U64 b, U64, bool shared) {
   return std::bit_cast<U32>(canonical(shared ? x + y : flushed(flushed(x) + flushed(y))));
 }
 
-U64 addDouble(U64 old, U64 b, U64, bool) {
+// That adder also hands on a signalling NaN unchanged.
+U64 addDouble(U64 old, U64 b, U64, bool shared) {
   const auto x = std::bit_cast<double>(old);
   const auto y = std::bit_cast<double>(b);
-  return std::bit_cast<U64>(propagated(x + y, y, x));
+  if (!shared && std::isunordered(x, y)) return std::isnan(y) ? b : old;
+  return std::bit_cast<U64>(propagated(x + y, x, y));
 }
 
 template <Type kType>

@@ -5,17 +5,23 @@
 namespace gridstride::ops {
 namespace {
 
+// All ones if the flags have the bit. Written without a branch, which would be left in the loop.
+template <U32 kBit>
+U32 wanted(Flags flags) {
+  return static_cast<S32>(flags.bits << std::countl_zero(kBit)) >> 31;
+}
+
 // All ones if the flags' relation is true of the outcome.
 U32 holds(U32 less, U32 equal, U32 greater, Flags flags) {
-  return (less & predicate(flags.has(kLess))) | (equal & predicate(flags.has(kEqual))) |
-         (greater & predicate(flags.has(kGreater)));
+  return (less & wanted<kLess>(flags)) | (equal & wanted<kEqual>(flags)) |
+         (greater & wanted<kGreater>(flags));
 }
 
 template <class T>
 U32 compare(T a, T b, Flags flags) {
   const U32 ordered = holds(predicate(a < b), predicate(a == b), predicate(a > b), flags);
   if constexpr (std::is_floating_point_v<T>) {
-    return ordered | (predicate(std::isunordered(a, b)) & predicate(flags.has(kUnordered)));
+    return ordered | (predicate(std::isunordered(a, b)) & wanted<kUnordered>(flags));
   }
   return ordered;
 }

@@ -11,17 +11,18 @@ U32 lowWord(U32 a) { return a; }
 Halves zeroExtend(U32 a) { return {a, 0}; }
 Halves signExtend(U32 a) { return {a, predicate(a >> 31)}; }
 
-U32 lowWordMask(Type type) { return static_cast<U32>(lowBits(widthOf(type))); }
-
 // To 32 bits or fewer.
-U32 resize(U32 a, Flags flags) {
-  const U32 mask = lowWordMask(flags.secondType());
-  const U32 sign = contains(kSigned, flags.secondType()) ? mask ^ mask >> 1 : 0;
-  return (((a & mask) ^ sign) - sign) & lowWordMask(flags.type());
+template <class From>
+U32 resize(From a, Flags flags) {
+  const U32 mask = 0xff | (predicate(!contains(k8, flags.type())) & 0xff00) |
+                   (predicate(contains(k32, flags.type())) << 16);
+  return static_cast<U32>(a) & mask;
 }
 
-// From 16 bits or fewer.
-Halves widen(U32 a, Flags flags) { return signExtend(resize(a, flags)); }
+template <class From>
+Halves widen(From a) {
+  return signExtend(static_cast<U32>(a));
+}
 
 Halves copy64(Halves a) { return a; }
 
@@ -34,6 +35,21 @@ S32 truncateToS32(float a) {
   const float inRange = std::abs(a) < 0x1p31F ? a : 0;
   return static_cast<S32>(inRange) | (a >= 0x1p31F ? 0x7fff'ffff : 0) |
          (a <= -0x1p31F ? ~0x7fff'ffff : 0);
+}
+
+U32 truncateToU32(float a) {
+  const float inRange = (a > 0) & (a < 0x1p32F) ? a : 0;
+  return static_cast<U32>(inRange) | predicate(a >= 0x1p32F);
+}
+
+U32 widenBrain(U32 a) { return a << 16; }
+
+// Moving the bits into place gives 2^-112 of a normal number; a subnormal one counts 2^-24s.
+float widenHalf(U32 a) {
+  const U32 size = a & 0x7fff;
+  const U32 normal = (size << 13) + ((size >= 0x7c00 ? 224 : 112) << 23);
+  const U32 subnormal = std::bit_cast<U32>(static_cast<float>(static_cast<S32>(size)) * 0x1p-24F);
+  return canonical(std::bit_cast<float>((size < 0x400 ? subnormal : normal) | (a & 0x8000) << 16));
 }
 
 float saturate32(float a) { return saturated(a); }
@@ -69,15 +85,17 @@ U64 carriedNan(double nan, Type to) {
   return (bits >> 63 << (width - 1)) | (bits >> (52 - fraction) & lowBits(width - 1));
 }
 
-// Only single precision is flushed by a conversion.
+// Only single precision is flushed by a conversion, and not on its way to f16.
 Flags flagsFor(Type type, Flags flags) {
-  return {type == Type::F32 ? flags.bits : flags.bits & ~kFlush};
+  return {type == Type::F32 && flags.type() != Type::F16 ? flags.bits : flags.bits & ~kFlush};
 }
 
 U64 convertOne(U64 bits, Flags flags) {
   const Type to = flags.type();
   const Type from = flags.secondType();
   if (contains(kIntegers, from)) return fromInteger(valueAs(from, bits), flags);
+  // Flushing is a step of single-precision arithmetic, so it also loses a NaN's payload.
+  if (from == Type::F32 && flags.has(kFlush) && std::isnan(realOf(bits, from))) bits = kNan32;
   double value = realOf(bits, from, flagsFor(from, flags));
   if (flags.has(kToInteger)) value = roundToInteger(value, flags.rounding());
   if (contains(kIntegers, to)) return toInteger(value, flags);
@@ -102,10 +120,17 @@ constexpr U32 kAny = kRounding | kToInteger | kFlush | kSaturate | kRelu | kFini
 
 constexpr Row kRows[] = {
     {"cvt", "t=S", k32, everyLane<lowWord>, 0, 0, k32 | k64},
-    {"cvt", "t=S", k8 | k16 | k32, everyLane<resize>, 0, 0, kIntegers},
+    {"cvt", "t=S", k8 | k16, everyLane<resize<U32>>, 0, 0, k32 | k64},
+    {"cvt", "t=S", k8 | k16 | k32, everyLane<resize<U16>>, 0, 0, kU16},
+    {"cvt", "t=S", k8 | k16 | k32, everyLane<resize<S16>>, 0, 0, kS16},
+    {"cvt", "t=S", k8 | k16 | k32, everyLane<resize<std::uint8_t>>, 0, 0, k8 & ~kSigned},
+    {"cvt", "t=S", k8 | k16 | k32, everyLane<resize<std::int8_t>>, 0, 0, k8& kSigned},
     {"cvt", "t=S", k64, everyLane<signExtend>, 0, 0, kS32},
     {"cvt", "t=S", k64, everyLane<zeroExtend>, 0, 0, kU32},
-    {"cvt", "t=S", k64, everyLane<widen>, 0, 0, k8 | k16},
+    {"cvt", "t=S", k64, everyLane<widen<U16>>, 0, 0, kU16},
+    {"cvt", "t=S", k64, everyLane<widen<S16>>, 0, 0, kS16},
+    {"cvt", "t=S", k64, everyLane<widen<std::uint8_t>>, 0, 0, k8 & ~kSigned},
+    {"cvt", "t=S", k64, everyLane<widen<std::int8_t>>, 0, 0, k8& kSigned},
     {"cvt", "t=S", k64, everyLane<copy64>, 0, 0, k64},
     {"cvt", "t=s", kF32, everyLane<cast<float, S32>>, 0, 0, kS32},
     {"cvt", "t=s", kF32, everyLane<cast<float, U32>>, 0, 0, kU32},
@@ -113,6 +138,11 @@ constexpr Row kRows[] = {
     {"cvt", "t=s", kF32, everyLane<cast<float, double>>, 0, 0, kF64},
     {"cvt", "t=s", kF64, everyLane<cast<double, S32>>, 0, 0, kS32},
     {"cvt", "t=s", kF64, everyLane<cast<double, float>>, 0, 0, kF32},
+    {"cvt", "t=S", kF32, everyLane<lowWord>, 0, 0, kF32},
+    {"cvt", "t=S", kF64, everyLane<copy64>, 0, 0, kF64},
+    {"cvt", "t=S", kF32, everyLane<widenBrain>, 0, 0, setOf(Type::BF16)},
+    {"cvt", "t=s", kF32, everyLane<widenHalf>, kFlush, 0, setOf(Type::F16)},
+    {"cvt.rzi", "t=s", kU32, everyLane<truncateToU32>, kFlush, 0, kF32},
     {"cvt.rzi", "t=s", kS32, everyLane<truncateToS32>, kFlush, 0, kF32},
     {"cvt.sat", "t=s", kF32, everyLane<saturate32>, 0, 0, kF32},
     {"cvt.rni", "t=s", kF32, everyLane<nearest32>, kFlush, 0, kF32},

@@ -86,13 +86,15 @@ Halves multiplyAddHalves(Halves a, Halves b, Halves c) {
 constexpr U64 kDividedByZero = ~U64{0};
 
 // A double holds any 32-bit quotient closely enough to truncate right, and that vectorises.
+// Only a divisor of 1 or -1 can give a quotient too large for the host's signed conversion.
 template <class T>
 T divide(T a, T b) {
-  const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
-  const T divisor = (b == 0) | negates ? 1 : b;
-  const auto quotient = static_cast<U32>(static_cast<T>(static_cast<double>(a) / divisor));
-  const U32 sign = predicate(negates);
-  return static_cast<T>(((quotient ^ sign) - sign) | predicate(b == 0));
+  const U32 negates = predicate(std::is_signed_v<T> && b == static_cast<T>(-1));
+  const U32 trivial = predicate(static_cast<U32>(b) <= 1) | negates;
+  const auto divisor = static_cast<T>((b & ~trivial) | (2 & trivial));
+  const U32 quotient = static_cast<S32>(static_cast<double>(a) / divisor);
+  const U32 special = ((static_cast<U32>(a) ^ negates) - negates) | predicate(b == 0);
+  return static_cast<T>((quotient & ~trivial) | (special & trivial));
 }
 
 template <class T>

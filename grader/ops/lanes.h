@@ -25,7 +25,7 @@ struct Halves {
   U32 low, high;
 };
 
-constexpr U32 predicate(bool truth) { return truth ? ~U32{0} : 0; }
+constexpr U32 predicate(bool truth) { return 0 - U32{truth}; }
 
 constexpr U64 lowBits(unsigned count) { return count < 64 ? (U64{1} << count) - 1 : ~U64{0}; }
 

@@ -98,7 +98,11 @@ U64 bitsOf(double value, Type type, Flags flags) {
     size = pack(unpack(std::bit_cast<U64>(value), kDouble), negative, format, flags.rounding());
   }
   if (flags.has(kFinite)) size = std::min(size, format.infinity() - 1);
-  if (flags.has(kFlush) && size < format.smallestNormal()) size = 0;
+  // What is tiny is judged after rounding at full precision, which doubling gives.
+  if (flags.has(kFlush) && size <= format.smallestNormal()) {
+    const Magnitude doubled = unpack(std::bit_cast<U64>(2 * value), kDouble);
+    if (pack(doubled, negative, format, flags.rounding()) < 2 * format.smallestNormal()) size = 0;
+  }
   return negative ? size | format.sign() : size;
 }
 

@@ -23,14 +23,11 @@ inline double quiet(double nan) {
 }
 
 // The result, but if that is NaN then the first NaN among the operands.
-inline double propagated(double result) {
-  return std::isnan(result) ? std::bit_cast<double>(kNan64) : result;
-}
-
-template <class... Rest>
-double propagated(double result, double first, Rest... rest) {
-  const double otherwise = propagated(result, rest...);
-  return std::isnan(first) ? quiet(first) : otherwise;
+inline double propagated(double result, double first, double second = 0) {
+  if (!std::isnan(result)) return result;
+  return std::isnan(first)    ? quiet(first)
+         : std::isnan(second) ? quiet(second)
+                              : std::bit_cast<double>(kNan64);
 }
 
 // A subnormal number becomes a zero of its sign.
