@@ -57,6 +57,13 @@ std::string withoutQualifiers(std::string_view name) {
   return std::string(name.substr(0, name.find_first_of("<[")));
 }
 
+// "const" of " const*".
+std::string_view leadingQualifier(std::string_view text) {
+  if (!text.starts_with(' ')) return {};
+  const std::string_view word = text.substr(1, text.find_first_of(" *&,>)", 1) - 1);
+  return word == "const" || word == "volatile" ? word : std::string_view();
+}
+
 std::vector<std::string> splitParameters(std::string_view list) {
   std::vector<std::string> parameters;
   while (!list.empty()) {
@@ -72,6 +79,7 @@ std::vector<std::string> splitParameters(std::string_view list) {
 std::string_view leadingName(std::string_view symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
   std::string_view name = symbol;
+  const bool nested = symbol.starts_with("_ZN");
   symbol.remove_prefix(std::min(symbol.find_first_not_of("NKL", 2), symbol.size()));
   for (;;) {
     std::size_t length = 0;
@@ -79,6 +87,7 @@ std::string_view leadingName(std::string_view symbol) {
     symbol.remove_prefix(rest - symbol.data());
     if (length == 0 || length > symbol.size()) return name;
     name = symbol.substr(0, length);
+    if (!nested) return name;
     symbol.remove_prefix(length);
   }
 }
@@ -127,18 +136,26 @@ Signature signatureOf(std::string_view symbol) {
 }
 
 std::string tidyType(std::string_view type) {
-  const std::size_t end =
-      std::min({findLastOutside(type, '('), type.find_first_of("*&"), type.size()});
-  std::string_view base = trim(type.substr(0, end));
-  const std::string_view rest = type.substr(base.size());
-  const bool open = std::ranges::count(base, '<') != std::ranges::count(base, '>');
   std::string text;
-  for (const std::string_view qualifier : {" volatile", " const"}) {
-    if (!base.ends_with(qualifier) || open) continue;
-    base.remove_suffix(qualifier.size());
-    text = std::string(qualifier.substr(1)).append(" ").append(text);
+  // For each open bracket, where its present type began; kNone once that has a * or the like.
+  std::vector<std::size_t> starts{0};
+  while (!type.empty()) {
+    const std::string_view qualifier = leadingQualifier(type);
+    if (!qualifier.empty() && starts.back() != kNone) {
+      text.insert(starts.back(), std::string(qualifier).append(" "));
+      starts.back() += qualifier.size() + 1;
+      type.remove_prefix(qualifier.size() + 1);
+      continue;
+    }
+    const char letter = type.front();
+    text += letter;
+    type.remove_prefix(1);
+    if (letter == '(' || letter == '<') starts.push_back(text.size());
+    if ((letter == ')' || letter == '>') && starts.size() > 1) starts.pop_back();
+    if (letter == '*' || letter == '&' || letter == ')') starts.back() = kNone;
+    if (text.ends_with(", ")) starts.back() = text.size();
   }
-  return text.append(base).append(rest);
+  return text;
 }
 
 std::string variableName(std::string_view symbol) {
