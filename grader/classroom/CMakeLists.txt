@@ -4,5 +4,3 @@ gridstride_part(classroom USES submissions authoring grading sandbox nlohmann_js
 
 file(GLOB templates CONFIGURE_DEPENDS templates/*)
 gridstride_share(classroom ${templates})
-
-cmake_language(DEFER DIRECTORY "${PROJECT_SOURCE_DIR}" CALL target_link_libraries cli PUBLIC classroom)
