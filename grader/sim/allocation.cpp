@@ -143,7 +143,10 @@ void Storage::markUndefined(std::uint64_t position, std::uint32_t bits,
   // The host's own writes to memory that it shares cannot be seen, so there all counts as defined.
   if (allocation_.owned_.data() == nullptr) return;
   for (unsigned byte = 0; byte < 4; ++byte) {
-    if ((bits >> 8 * byte & 0xff) != 0) allocation_.setDefined(position + byte, 1, false);
+    const auto undefined = static_cast<std::byte>(bits >> 8 * byte);
+    if (undefined == std::byte{0}) continue;
+    allocation_.setDefined(position + byte, 1, false);
+    defined()[position + byte] = ~undefined;
   }
   auto& origins = allocation_.origins_;
   if (origin.site != nullptr && origins.size() < kMostOrigins) {

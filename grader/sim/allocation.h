@@ -94,6 +94,7 @@ class Allocation {
             std::uint64_t count);
 
   void setDefined(std::uint64_t offset, std::uint64_t count, bool defined);
+  // The first byte with no defined bit.
   std::optional<std::uint64_t> firstUndefined(std::uint64_t offset, std::uint64_t count) const;
   // Where an undefined byte was copied from, if a kernel stored it.
   std::optional<UndefinedOrigin> originOf(std::uint64_t offset) const;
@@ -118,7 +119,7 @@ class Allocation {
   Pages owned_;
   std::byte* data_ = nullptr;
   std::uint64_t laneStride_ = 0;  // local memory has a copy for each lane
-  Pages defined_;                 // a byte for each byte, 0xff if it is defined; empty if all are
+  Pages defined_;                 // a bit for each bit, set if it is defined; empty if all are
   std::unordered_map<std::uint64_t, Origin> origins_;  // by word
 };
 

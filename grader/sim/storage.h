@@ -12,13 +12,13 @@ class Storage {
 
   std::byte* data() const { return allocation_.data_; }
   std::uint64_t laneStride() const { return allocation_.laneStride_; }
-  // A byte for each byte, 0xff if it is defined. Null if all are.
+  // A bit for each bit, set if it is defined. Null if all are.
   std::byte* defined() const { return allocation_.defined_.data(); }
 
   // Makes a shared or local variable undefined again, for its next owner.
   void renew() const;
 
-  // Records that the bytes at `position` whose `bits` are set hold an undefined value.
+  // Records that those `bits` of the word at `position` are undefined.
   void markUndefined(std::uint64_t position, std::uint32_t bits, const Origin& origin) const;
   // Null if no kernel stored the undefined byte.
   const Origin* originAt(std::uint64_t position) const;

@@ -58,8 +58,8 @@ class Arithmetic final : public Step {
     }
   }
 
-  // A shift that the student wrote computes, unless it picks defined bits out of a word. One that
-  // the optimiser wrote may only be packing a struct.
+  // A shift or an `|` that the student wrote computes, unless part of the word is defined, as in a
+  // bit field. One that the optimiser wrote may only be packing a struct.
   bool spoilsWholeWords = false;
 
  private:
@@ -185,8 +185,9 @@ void decodeArithmetic(Decoder& decoder, const ptx::Instruction& instruction) {
   if (decoder.category != Category::Glue) decoder.category = Category::Arithmetic;
   auto& step = decoder.emit<Arithmetic>(operation.compute, operation.flags);
   step.flops = operation.flops;
-  step.spoilsWholeWords = !decoder.program().isOptimised() &&
-                          (instruction.opcode == "shl" || instruction.opcode == "shr");
+  step.spoilsWholeWords =
+      !decoder.program().isOptimised() &&
+      (instruction.opcode == "shl" || instruction.opcode == "shr" || instruction.opcode == "or");
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     step.addInput(inputs[k], operation.inputs[k], (operation.movedInputs >> k & 1) != 0);
   }

@@ -104,3 +104,20 @@ extern "C" __global__ void shuffleFromMissingLane(int* out, const int* in, int n
   for (int by = 16; by > 0; by /= 2) sum += __shfl_down_sync(~0U, sum, by);  // <--
   if (threadIdx.x == 0) out[0] = sum;
 }
+
+// <<<1, 32>>> uninitialized-read: out[0] is read (debug only)
+extern "C" __global__ void bitSetInNewMemory(int* out, const int* in, int n) {
+  out[threadIdx.x] |= 1 << threadIdx.x;  // <--
+}
+
+struct Fields {
+  unsigned low : 3, high : 5;
+};
+
+// <<<1, 32>>> clean
+extern "C" __global__ void bitFieldInNewMemory(int* out, const int* in, int n) {
+  Fields* fields = reinterpret_cast<Fields*>(out);
+  fields[threadIdx.x].high = threadIdx.x;
+  __syncthreads();
+  assert(fields[31 - threadIdx.x].high == 31 - threadIdx.x);
+}
