@@ -17,15 +17,6 @@ Signature signatureOf(const runtime::HostFunction& function) {
   return signature;
 }
 
-HostRun::Ending endingOf(const runtime::Ending& ending) {
-  switch (ending.kind) {
-    case runtime::Ending::Kind::Returned: return HostRun::Ending::Returned;
-    case runtime::Ending::Kind::Exited: return HostRun::Ending::Exited;
-    case runtime::Ending::Kind::TimedOut: return HostRun::Ending::TimedOut;
-    default: return HostRun::Ending::Crashed;
-  }
-}
-
 // Gives the elements that a copy from the device covered the writers of their sources.
 void takeWriters(BufferState& buffer, const Call& copy, const WriteRecord& source) {
   const std::size_t size = buffer.elementSize;
@@ -190,7 +181,7 @@ HostRun HostCall::run(const runtime::HostFunction& function,
     case_.noteTimeout(session.ending().wallClock);
   }
   return {.function = function.name,
-          .ending = endingOf(ending),
+          .ending = ending.kind,
           .exitStatus = ending.status,
           .endedAt = ending.where,
           .where = function.where,

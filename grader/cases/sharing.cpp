@@ -5,6 +5,7 @@
 
 #include "cases/wrong_result.h"
 #include "gridstride/feedback.h"
+#include "support/text.h"
 
 namespace gridstride::cases {
 namespace {
@@ -16,14 +17,15 @@ Finding rewritten(const BufferState& buffer, std::size_t index, std::size_t othe
   const bool oneThread = writers.first.sameThread(writers.last);
   Finding finding{
       .code = Code::Requirement,
-      .message = fmt::format("{} is written {} times, and once would do{}",
-                             buffer.elementName(index), count, why.empty() ? "" : ": " + why),
+      .message = fmt::format("{} is written {}, and once would do{}", buffer.elementName(index),
+                             count == 2 ? "twice" : fmt::format("{} times", count),
+                             why.empty() ? "" : ": " + why),
       .where = writers.last.where(),
       .thread = writers.last.id()};
-  finding.details.push_back(oneThread
-                                ? fmt::format("It is {} that writes it again.", writers.last.name())
-                                : fmt::format("It is written by {}, and also by {}.",
-                                              writers.first.name(), writers.last.name()));
+  finding.details.push_back(
+      oneThread ? fmt::format("{} writes it more than once.", capitalised(writers.last.name()))
+                : fmt::format("It is written by {}, and also by {}.", writers.first.name(),
+                              writers.last.name()));
   if (others > 0)
     finding.details.push_back(fmt::format("{} of the {} elements are written more than once.",
                                           others + 1, buffer.size()));

@@ -63,16 +63,14 @@ void explainMissingTail(Finding& finding, const Writer& last, std::size_t writte
   const sim::LaunchShape& shape = last.launch->shape;
   const std::uint64_t threads = shape.grid.count() * shape.block.count();
   if (written == threads) {
-    finding.details.push_back(fmt::format("{} has {}, and each wrote one element.",
-                                          "The launch " + shape.toString(),
-                                          counted(threads, "thread")));
+    finding.details.push_back(fmt::format("The launch {} has {}, and each wrote one element.",
+                                          shape.toString(), counted(threads, "thread")));
     finding.advice = "There are more elements than threads. Who should do the rest?";
   } else if (written % shape.block.count() == 0 && missed < shape.block.count()) {
     finding.details.emplace_back("They are the last elements, which do not fill a block.");
     finding.advice =
         "What happens to the remainder when the size is not a multiple of the block's?";
-  } else {
-    finding.details.push_back(fmt::format("The element before was written by {}.", last.name()));
+  } else if (missed == 1) {
     finding.advice = "Try the last element's index in your conditions and loop bounds.";
   }
 }
@@ -105,11 +103,10 @@ Finding explainUnwritten(const BufferState& buffer, const std::vector<std::size_
 
   finding.where = writers->last.where();
   finding.thread = writers->last.id();
+  finding.details.push_back(fmt::format("{} was written by {}.", buffer.elementName(written.back()),
+                                        writers->last.name()));
   if (written.back() + 1 == written.size() && buffer.columns == 0) {
     explainMissingTail(finding, writers->last, written.size(), missed.size());
-  } else {
-    finding.details.push_back(fmt::format(
-        "{} was written by {}.", buffer.elementName(written.back()), writers->last.name()));
   }
   return finding;
 }

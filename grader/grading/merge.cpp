@@ -31,6 +31,13 @@ bool sameMistake(const Finding& a, const Finding& b) {
 }
 
 void foldConsequences(std::vector<Finding>& findings) {
+  // Where one case names the guilty line, a case that only saw nothing written adds nothing.
+  const auto placed = [](const Finding& finding) { return finding.where && rankOf(finding) < 2; };
+  if (std::ranges::any_of(findings, placed)) {
+    std::erase_if(findings,
+                  [](const Finding& f) { return f.code == Code::WrongResult && !f.where; });
+  }
+
   // The last cases are the largest, so work that is wasted in a small one runs out of time there.
   const auto wasteful = std::ranges::find(findings, Code::Requirement, &Finding::code);
   const auto isTimeout = [](const Finding& finding) { return finding.code == Code::Timeout; };

@@ -34,6 +34,11 @@ TEST(MergeFindings, WithoutALineOnlyTheNumbersMayDiffer) {
               ElementsAre("c[0] is -1.5 in 2", "a NaN in 1"));
 }
 
+TEST(MergeFindings, AWrongResultWithALineHidesThoseWithout) {
+  EXPECT_THAT(merged({{Code::WrongResult, "nothing"}, {Code::WrongResult, "the last", {"f", 5}}}),
+              ElementsAre("the last in 1"));
+}
+
 TEST(MergeFindings, PutsFaultsFirstAndLeaksLastAndHoldsRequirementsBack) {
   EXPECT_THAT(merged({{Code::Leak, "leak"},
                       {Code::Requirement, "slow"},

@@ -37,9 +37,9 @@ TEST(VecAdd, OneElement) { expectSums(1, 1, 256); }
 TEST(VecAdd, NoElements) { expectSums(0, 1, 32); }
 TEST(VecAdd, OneShortOfABlock) { expectSums(255, 1, 256); }
 TEST(VecAdd, OnePastABlock) { expectSums(257, 2, 256); }
-TEST(VecAdd, BlocksOfOneThread) { expectSums(7, 7, 1); }
 TEST(VecAdd, BlocksOf96) { expectSums(777, 9, 96); }
 TEST(VecAdd, BlocksOf1024) { expectSums(3000, 3, 1024); }
+TEST(VecAdd, BlocksOfOneThread) { expectSums(7, 7, 1); }
 TEST(VecAdd, FarMoreThreadsThanElements) { expectSums(100, 300, 128); }
 TEST(VecAdd, Large) { expectSums(66'001, 258, 256); }
 

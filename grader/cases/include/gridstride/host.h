@@ -9,6 +9,7 @@
 #include "gridstride/feedback.h"
 #include "gridstride/launch.h"
 
+#include "runtime/ending.h"
 #include "runtime/options.h"
 
 // Calling the student's host code, in a lesson with `kind: host`.
@@ -36,7 +37,7 @@ struct CallOptions {
 
 // What happened in one call.
 struct HostRun {
-  enum class Ending : std::uint8_t { Returned, Exited, Crashed, TimedOut };
+  using Ending = runtime::Ending::Kind;  // Returned, Exited, Crashed or TimedOut
   std::string function;
   Ending ending = Ending::Returned;
   int exitStatus = 0;
