@@ -134,7 +134,7 @@ export function GridBoard(props: BoardProps): VNode {
         {cells}
         <Ticks view={view} />
         {pitch < 9 && marks.length > 1 ? (
-          <path class="pin" d={outline(0)} />
+          <path class="dots" d={outline(0)} />
         ) : (
           <path
             class={chosen === undefined ? "ring" : "ring chosen"}

@@ -43,10 +43,11 @@ function tabFor({ traced, launch: index, finding }: Subject): string {
 interface PickerProps {
   cases: TracedCase[];
   subject: Subject;
+  note: string;
   onChange: (subject: Subject) => void;
 }
 
-function Picker({ cases, subject, onChange }: PickerProps): VNode {
+function Picker({ cases, subject, note, onChange }: PickerProps): VNode {
   const { launches, launchCount } = subject.traced.trace;
   const title = (index: number): string => launches[index].kernel + launches[index].shape;
   return (
@@ -77,6 +78,7 @@ function Picker({ cases, subject, onChange }: PickerProps): VNode {
           ))}
         </select>
       )}
+      {note && <span class="muted aside">{note}</span>}
     </div>
   );
 }
@@ -117,7 +119,15 @@ export function usePictures(result: Result | undefined, cursorLine?: number): Pi
   const tabs: Tab[] = [];
   if (result && subject && launch) {
     const { finding, traced } = subject;
-    const picker = <Picker cases={cases} subject={subject} onChange={setPicked} />;
+    const isSmallest = traced === guilty?.traced && cases.filter((each) => each.failed).length > 1;
+    const picker = (
+      <Picker
+        cases={cases}
+        subject={subject}
+        note={isSmallest ? "the smallest case that shows it" : ""}
+        onChange={setPicked}
+      />
+    );
     const isHere = subject.launch === openingLaunch(traced.trace, finding);
     const hasWrongResult = traced.trace.findings.some(({ code }) => code === "wrong-result");
     tabs.push({

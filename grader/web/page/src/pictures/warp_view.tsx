@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { best, groupBy, range, sum } from "../numbers";
 import { SourceLine } from "../report/source_line";
@@ -101,23 +101,34 @@ function RequestPicture({ launch, request }: RequestProps): VNode {
   );
 }
 
-function AccessView({ launch, access }: { launch: Launch; access: Access }): VNode {
+interface AccessProps {
+  launch: Launch;
+  access: Access;
+  source: string;
+  children: ComponentChildren;
+}
+
+function AccessView({ launch, access, source, children }: AccessProps): VNode {
   const { requests } = access;
-  const [index, setIndex] = useState(() =>
-    requests.indexOf(best(requests, (each) => waste(each) * 64 + each.lanes.length)!),
+  const worst = useMemo(
+    () => best(requests, (each) => waste(each) * 64 + each.lanes.length)!,
+    [access],
   );
-  const request = requests[index];
-  const step = (by: number): void => setIndex((index + by + requests.length) % requests.length);
+  const [stepped, setStepped] = useState(worst);
+  const request = requests.includes(stepped) ? stepped : worst;
+  const index = requests.indexOf(request);
+  const step = (by: number): void => setStepped(requests.at((index + by) % requests.length)!);
   const noun = { [Kind.Read]: "load", [Kind.Write]: "store", [Kind.Atomic]: "atomic" }[
     request.kind
   ];
   return (
     <>
       <div class="toolbar">
-        <button aria-label="Previous request" onClick={() => step(-1)}>
+        {children}
+        <button class="quiet" aria-label="Previous request" onClick={() => step(-1)}>
           <Icon name="left" />
         </button>
-        <button aria-label="Next request" onClick={() => step(1)}>
+        <button class="quiet" aria-label="Next request" onClick={() => step(1)}>
           <Icon name="right" />
         </button>
         <span>
@@ -127,6 +138,7 @@ function AccessView({ launch, access }: { launch: Launch; access: Access }): VNo
           </span>
         </span>
       </div>
+      <SourceLine source={source} line={access.line} />
       <RequestPicture launch={launch} request={request} />
     </>
   );
@@ -153,21 +165,17 @@ export function WarpView({ launch, source, findingLine, cursorLine }: WarpViewPr
   }, [cursorLine]);
   if (!access) return <p class="empty">No warp of this launch reaches global or shared memory.</p>;
   return (
-    <>
-      <div class="toolbar">
-        <select
-          aria-label="Line"
-          value={accesses.indexOf(access)}
-          onChange={(event) => setAccess(accesses[+event.currentTarget.value])}
-        >
-          {accesses.map((each, i) => (
-            <option value={i}>{each.label}</option>
-          ))}
-        </select>
-        <span class="muted">or click a line of your code</span>
-      </div>
-      <SourceLine source={source} line={access.line} />
-      <AccessView key={access.label} launch={launch} access={access} />
-    </>
+    <AccessView launch={launch} access={access} source={source}>
+      <select
+        aria-label="Line"
+        title="Clicking a line of your code chooses it too"
+        value={accesses.indexOf(access)}
+        onChange={(event) => setAccess(accesses[+event.currentTarget.value])}
+      >
+        {accesses.map((each, i) => (
+          <option value={i}>{each.label}</option>
+        ))}
+      </select>
+    </AccessView>
   );
 }

@@ -106,8 +106,9 @@ function FigureRow({
         {value === null ? "unknown" : formatNumber(value)} {unit}
       </strong>{" "}
       <span class="muted">
-        {allowed !== null && `${at_least ? "at least" : "at most"} ${formatNumber(allowed)} `}
-        {basis !== "counted" && `(${basis})`}
+        {allowed !== null &&
+          `(must be at ${at_least ? "least" : "most"} ${formatNumber(allowed)}) `}
+        {basis !== "counted" && basis}
       </span>
     </>
   );

@@ -183,7 +183,9 @@ export function boardOfBuffer(launch: Launch, id: number, block: number, failed:
   return {
     id,
     title: buffer.name,
-    subtitle: [extent, buffer.type, where].filter(Boolean).join(" · "),
+    subtitle: [extent, buffer.type || `${counted(buffer.elementSize, "byte")} each`, where]
+      .filter(Boolean)
+      .join(" · "),
     count,
     begin: Math.min(0, outside[0]?.[0] ?? 0),
     end: Math.max(count, outside.at(-1)?.[1] ?? 0),

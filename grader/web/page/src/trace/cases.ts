@@ -1,4 +1,4 @@
-import { best, sum } from "../numbers";
+import { best, groupBy, sum } from "../numbers";
 import type { Finding, Result } from "../report/result";
 import { type Board, type Cell, threadsBoard } from "./boards";
 import { type FindingData, Kind, type TraceData } from "./format";
@@ -12,6 +12,17 @@ export interface TracedCase {
   /** Elements in its largest buffer, and threads in its largest launch. */
   elements: number;
   threads: number;
+}
+
+/** An optimised build does not know its arrays' types, so take them from a case that does. */
+function lendTypes(traces: TraceData[]): void {
+  const buffers = traces.flatMap(({ launches }) => launches.flatMap((launch) => launch.buffers));
+  const shared = buffers.filter(({ space }) => space === "shared");
+  for (const alike of groupBy(shared, ({ name, bytes }) => `${name} ${bytes}`).values()) {
+    const { type, elementSize, columns } = best(alike, (buffer) => buffer.type.length)!;
+    for (const buffer of alike)
+      if (!buffer.type) Object.assign(buffer, { type, elementSize, columns });
+  }
 }
 
 /** Smallest first, but a case with no elements has little to draw and comes last. */
@@ -28,6 +39,7 @@ export function tracedCases(result: Result): TracedCase[] {
     );
     return [{ name, failed: status === "failed", trace, elements, threads }];
   });
+  lendTypes(cases.map(({ trace }) => trace));
   return cases.sort(
     (a, b) => +!a.elements - +!b.elements || a.elements - b.elements || a.threads - b.threads,
   );

@@ -2,25 +2,27 @@
 
 using namespace gridstride::cases;
 
-static Profile expectFlipped(int rows, int columns) {
+static void expectFlipped(int rows, int columns, bool efficiently) {
   const auto in = randomFloats(rows * columns);
-  auto out = output<float>("out", in.size()).withColumns(rows);
-  const Profile run =
-      profile("flip", Grid{blocksFor(columns, 32), blocksFor(rows, 32)}, Block{32, 32},
-              input("in", in).withColumns(columns), out, rows, columns);
+  const auto out = output<float>("out", in.size()).withColumns(rows);
+  const KernelCall call{.kernel = "flip",
+                        .grid = Grid{blocksFor(columns, 32), blocksFor(rows, 32)},
+                        .block = Block{32, 32},
+                        .arguments = {input("in", in).withColumns(columns), out, rows, columns}};
+  if (efficiently) {
+    const Profile run = profile(call);
+    expectCoalesced(run);
+    expectFewBankConflicts(run);
+  } else {
+    launch(call);
+  }
   EXPECT_THAT(out, ElementsEqual(tabulate(in.size(), [&](std::size_t i) {
                 return in[i % rows * columns + i / rows];
               })));
-  return run;
 }
 
-TEST(Flip, Ragged) { expectFlipped(35, 50); }
-
-TEST(Flip, Efficient) {
-  const Profile run = expectFlipped(64, 64);
-  expectCoalesced(run);
-  expectFewBankConflicts(run);
-}
+TEST(Flip, Ragged) { expectFlipped(35, 50, false); }
+TEST(Flip, Efficient) { expectFlipped(64, 64, true); }
 
 // The numbers are made up: only their drawing is tested.
 TEST(OnPassing, Charts) {
