@@ -68,6 +68,15 @@ void writeBackMirrors(State& state, const RangeSet& written) {
   }
 }
 
+// Once the rest of the array has been filled too, the upload was meant to be short.
+void forgiveShortUploads(State& state) {
+  for (const auto& [address, block] : state.liveBlocks) {
+    if (block->shortUpload && !block->allocation->firstUndefined(block->shortUpload->second, 1)) {
+      block->shortUpload.reset();
+    }
+  }
+}
+
 // The likeliest reason why a kernel finds only the start of an array filled.
 void blameShortUpload(State& state, const Footprint& footprint, Finding& finding) {
   for (const auto& [address, block] : state.liveBlocks) {
@@ -76,7 +85,7 @@ void blameShortUpload(State& state, const Footprint& footprint, Finding& finding
     const std::uint64_t size = block->allocation->size();
     const auto read =
         footprint[sim::AccessKind::Read].firstIn(Range{address + bytes, address + size});
-    if (!read || !block->allocation->firstUndefined(*read - address, 1)) continue;
+    if (!read) continue;
     finding.details.push_back(fmt::format(
         "The copy into {} moved {} of its {}. A copy's size is in bytes, not in elements.",
         state.nameOf(*block->allocation), bytes, counted(size, "byte")));
@@ -107,6 +116,7 @@ void run(State& state, Call& call, LoadedKernel& kernel, sim::Launch& launch,
   FootprintTracker tracker(footprintBeside(state, call.stream));
   launch.observers.push_back(&tracker);
   fillMirrors(state, call.where);
+  forgiveShortUploads(state);
   record.result = simulate(state, kernel, launch);
   record.ran = true;
   record.first = !std::exchange(kernel.hasRun, true);

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "ptx/parser.h"
+#include "runtime/cuda_library.h"
+#include "runtime/session.h"
+#include "testing/source_tree.h"
+#include "toolchain/compilation.h"
+
+namespace gridstride::runtime {
+
+inline std::filesystem::path testFile(const std::string& name) {
+  return test::sourcePath("grader/runtime/testdata") / name;
+}
+
+// A file of testdata/, built for the simulator.
+class BuiltProgram {
+ public:
+  explicit BuiltProgram(const std::string& name, toolchain::Mode mode = toolchain::Mode::Debug,
+                        const toolchain::Toolkit& toolkit = toolchain::findToolkit())
+      : compilation_(toolkit, {toolchain::readSource(testFile(name), name)},
+                     {.headers = {testFile("scenario.h")}, .unconfined = sandbox::Unconfined::GoOn}) {
+    options.cudaLibrary = cudaLibraryFor(toolkit, Backend::Simulator);
+    const toolchain::Build build = compilation_.object(mode, {.runtime = options.cudaLibrary});
+    if (!build.ok()) throw std::runtime_error(build.errors.front().message);
+    options.object = build.object;
+    options.readable = toolkit.runtimeFiles;
+    options.unconfined = sandbox::Unconfined::GoOn;
+    options.modules = {std::make_shared<ptx::Module>(ptx::parse(build.ptx.front()))};
+    options.namer = [this](const std::string& path) {
+      return compilation_.sourceMap().displayName(path).value_or("");
+    };
+  }
+
+  SessionOptions options;
+
+ private:
+  toolchain::Compilation compilation_;
+};
+
+inline std::optional<toolchain::Toolkit> secondToolkit() {
+  const char* root = std::getenv("GRIDSTRIDE_SECOND_CUDA");
+  if (root == nullptr || *root == '\0') return {};
+  return toolchain::toolkitAt(root);
+}
+
+inline std::string textOf(const Finding& finding) {
+  std::string text = std::string(toString(finding.code)) + ": " + finding.message;
+  for (const std::string& detail : finding.details) text += "\n  " + detail;
+  return text;
+}
+
+}  // namespace gridstride::runtime

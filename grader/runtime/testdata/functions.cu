@@ -1,0 +1,91 @@
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+
+__global__ void scale(float* p, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) p[i] *= 2;
+}
+
+__global__ void greet() { printf("from the device\n"); }
+
+cudaError_t scaleOnGpu(const float* in, float* out, int n) {
+  float* d;
+  cudaError_t error = cudaMalloc(&d, n * sizeof(float));
+  if (error != cudaSuccess) return error;
+  error = cudaMemcpy(d, in, n * sizeof(float), cudaMemcpyHostToDevice);
+  if (error == cudaSuccess) {
+    scale<<<(n + 255) / 256, 256>>>(d, n);
+    error = cudaGetLastError();
+  }
+  if (error == cudaSuccess) error = cudaMemcpy(out, d, n * sizeof(float), cudaMemcpyDeviceToHost);
+  cudaFree(d);
+  return error;
+}
+
+void scaleInPlace(float* d, int n) { scale<<<1, 256>>>(d, n); }
+
+struct Mixed {
+  float weights[2];
+  char tag;
+};
+
+struct Large {
+  double values[5];
+};
+
+Mixed mix(Mixed m, float4 v, Large large, signed char small, double x) {
+  return {{m.weights[1] + v.w, float(large.values[4] + x)}, char(m.tag + small)};
+}
+
+extern "C" Large widen(size_t count, const int* const) { return {{1, 2, 3, 4, double(count)}}; }
+
+void timed(float* d, int n, float* ms) {
+  cudaEvent_t start, stop;
+  cudaEventCreate(&start);
+  cudaEventCreate(&stop);
+  scale<<<n / 256, 256>>>(d, n);
+  cudaDeviceSynchronize();
+  const auto before = std::chrono::steady_clock::now();
+  cudaEventRecord(start);
+  scale<<<n / 256, 256>>>(d, n);
+  cudaEventRecord(stop);
+  cudaEventSynchronize(stop);
+  usleep(60'000'000);
+  ms[1] = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - before).count();
+  cudaEventElapsedTime(&ms[0], start, stop);
+}
+
+void overrun(float* out, int n) { out[n] = 1; }
+
+void giveUp() { std::exit(4); }
+
+void useGraphs() {
+  cudaGraph_t graph;
+  cudaGraphCreate(&graph, 0);
+}
+
+void scribble() {
+  char junk[4096];
+  for (char& c : junk) c = '\xff';
+  while (write(3, junk, sizeof junk) > 0) continue;
+}
+
+int shrinkSharedMemory() {
+  float* m;
+  cudaMallocManaged(&m, 4096);
+  const int result = ftruncate(4, 0);
+  scale<<<1, 256>>>(m, 256);
+  cudaFree(m);
+  return result;
+}
+
+int main() {
+  greet<<<1, 1>>>();
+  std::puts("from the host");
+  cudaDeviceSynchronize();
+  std::puts("afterwards");
+  return 5;
+}

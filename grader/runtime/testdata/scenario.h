@@ -1,0 +1,22 @@
+// A file of scenarios is one program, which runs the scenario that its argument names. Each says
+// which finding comes first, or "clean", and marks the lines that it may name with an arrow.
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <string>
+
+static std::map<std::string, void (*)()> scenarios;
+
+#define SCENARIO(name, expected)                                 \
+  static void name();                                            \
+  static const bool name##Added = (scenarios[#name] = name, true); \
+  static void name()
+
+#define CHECK(condition) \
+  if (!(condition)) std::printf("failed: %s\n", #condition), std::exit(3)
+
+constexpr int n = 4096;
+constexpr size_t bytes = n * sizeof(int);
+
+int main(int, char** argv) { scenarios.at(argv[1])(); }
