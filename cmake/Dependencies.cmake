@@ -27,9 +27,6 @@ gridstride_find_library(lib::pugixml pugixml.hpp pugixml)
 gridstride_find_library(lib::seccomp seccomp.h seccomp)
 gridstride_find_library(lib::yaml yaml-cpp/yaml.h yaml-cpp)
 gridstride_find_library(cmark::gfm cmark-gfm.h cmark-gfm-extensions cmark-gfm)
-foreach(name archive dw ffi pugixml yaml)
-  add_library(PkgConfig::${name} ALIAS lib::${name})
-endforeach()
 
 # conda-forge has cpp-httplib's header alone. Debian builds it as a library, whose flags must match.
 find_package(httplib QUIET CONFIG)
