@@ -1,4 +1,4 @@
-gridstride_part(cli USES authoring classroom course gpu grading report sandbox student support
+gridstride_part(cli USES authoring classroom course gpu grading report run sandbox student support
                          toolchain web CLI11::CLI11
                 TEST_NEEDS grader)
 gridstride_program(grader bin SOURCES main.cpp USES cli)

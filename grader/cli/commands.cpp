@@ -22,6 +22,7 @@ int newCommand(Arguments&);
 int quizCommand(Arguments&);
 int readCommand(Arguments&);
 int resetCommand(Arguments&);
+int runCommand(Arguments&);
 int serveCommand(Arguments&);
 int solutionCommand(Arguments&);
 int statusCommand(Arguments&);
@@ -45,6 +46,7 @@ constexpr std::array kCommands = std::to_array<Command>({
      serveCommand},
     {"solution", kStudents, "Show the reference answer", solutionCommand},
     {"reset", kStudents, "Start an exercise again, keeping a backup", resetCommand},
+    {"run", kStudents, "Run a whole program, with every check on", runCommand},
     {"doctor", kStudents, "Check the toolchain, GPU and confinement", doctorCommand},
     {"init", kStudents, "Make a working copy of the course", initCommand},
     {"update", kStudents, "Bring a newer handout into your copy", updateCommand},
