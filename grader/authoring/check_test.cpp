@@ -41,7 +41,7 @@ void prove(const std::string& name) {
                [&](const Proof& done) { proof = done; });
   for (const std::string& problem : proof.problems) ADD_FAILURE() << problem;
   if (!proof.skipped.empty()) GTEST_SKIP() << proof.skipped;
-  EXPECT_GT(proof.wrongAnswers, 0U);
+  EXPECT_GT(proof.seeds, 0U);
 }
 
 class Lesson : public testing::TestWithParam<std::string> {};

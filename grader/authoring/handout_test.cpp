@@ -128,6 +128,15 @@ TEST_F(Handout, WeeklyHandoutsAddUp) {
   EXPECT_THAT(updateCopy(copy, second), IsEmpty());
 }
 
+TEST_F(Handout, AHarnessThatWasDroppedIsNoLongerUsed) {
+  write("solutions/lesson1/harness.cpp", "");
+  const fs::path copy = handOut("copy");
+  EXPECT_FALSE(course::loadCourse(copy).lessons.at(0).harness.empty());
+  fs::remove(root() / "solutions/lesson1/harness.cpp");
+  updateCopy(copy, handOut("newer"));
+  EXPECT_TRUE(course::loadCourse(copy).lessons.at(0).harness.empty());
+}
+
 TEST_F(Handout, AnUpdateMendsABrokenCopyAndKeepsItsManifest) {
   const fs::path copy = handOut("copy");
   writeFile(copy / "course.yaml", "oops: [");

@@ -1,6 +1,7 @@
 #include "authoring/verdicts.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "course/course.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -98,7 +98,9 @@ class Loader {
       return value ? locate(*value, value->text(), side) : locate(entry.value(), usual, side);
     };
     const auto fileIfAny = [&](const std::string& key, const fs::path& usual, Side side) {
-      return entry.get(key) || fs::exists(course_.root / usual) ? file(key, usual, side) : "";
+      // A handout names all its files, and may still hold some that an update has dropped.
+      const bool found = !course_.isHandout && fs::exists(course_.root / usual);
+      return entry.get(key) || found ? file(key, usual, side) : "";
     };
     lesson.text = file("text", texts / "lesson.md", Side::Public);
     lesson.exercise = file("exercise", "exercises/" + lesson.name + ".cu", Side::Exercise);
