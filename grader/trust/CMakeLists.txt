@@ -1,0 +1,24 @@
+# Tests of the installed grader as a whole. Each entry installs it once and runs a suite on it.
+if(NOT BUILD_TESTING)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+gridstride_program(trust_test tests SOURCES ${sources}
+                   USES sandbox testing toolchain nlohmann_json::nlohmann_json GTest::gmock)
+target_compile_definitions(trust_test PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}"
+                                              USES_AVX2=$<BOOL:${GRIDSTRIDE_USE_AVX2}>)
+add_dependencies(trust_test grader on_host)
+
+function(add_suite name filter)
+  add_test(NAME trust.${name} COMMAND trust_test --gtest_filter=${filter})
+  set_tests_properties(trust.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+foreach(host RootWithoutNamespaces RootWithoutLandlock UserWithoutNamespaces UserWithoutLandlock)
+  add_suite(${host} "Attempt.*/${host}")
+endforeach()
+add_suite(Unconfined "Unconfined.*")
+add_suite(Installed "Installed.*")
+add_suite(OldProcessor "OldProcessor.*")
+add_suite(FirstRun "FirstRun.*")
