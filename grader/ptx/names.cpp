@@ -25,6 +25,15 @@ std::size_t referenceLength(std::string_view text) {
   return end != kNone && text[end] == '_' ? end + 1 : 0;
 }
 
+// A function at file scope whose parameters use no template, function or member pointer type. No
+// part of such a name holds two others, so it cannot double.
+bool isFlat(std::string_view symbol) {
+  std::size_t length = 0;
+  const char* name = std::from_chars(symbol.data() + 2, symbol.data() + symbol.size(), length).ptr;
+  symbol.remove_prefix(name - symbol.data());
+  return length <= symbol.size() && symbol.find_first_of("DFIJLMNTUXZ", length) == kNone;
+}
+
 // Each run of back references can repeat everything before it, once for each reference, and the
 // demangler puts no limit on that.
 bool couldExplode(std::string_view symbol) {
@@ -105,7 +114,7 @@ std::string withoutHiddenNamespaces(std::string text) {
 
 std::string demangle(std::string_view symbol) {
   std::string name(symbol);
-  if (!symbol.starts_with("_Z") || couldExplode(symbol)) return name;
+  if (!symbol.starts_with("_Z") || (!isFlat(symbol) && couldExplode(symbol))) return name;
   const std::unique_ptr<char, void (*)(void*)> text(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
   return text ? text.get() : name;

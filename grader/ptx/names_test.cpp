@@ -26,8 +26,8 @@ TEST(Names, SignaturesReadAsPeopleWriteThem) {
 
 TEST(Names, ManyParametersOfOneTypeAreStillRead) {
   std::string symbol = "_Z1fPKf";
-  for (int i = 0; i < 60; ++i) symbol += "S0_";
-  EXPECT_THAT(signatureOf(symbol).parameters, testing::Optional(testing::SizeIs(61)));
+  for (int i = 0; i < 60; ++i) symbol += "S0_i";
+  EXPECT_THAT(signatureOf(symbol).parameters, testing::Optional(testing::SizeIs(121)));
 }
 
 TEST(Names, ANameThatWouldExpandToGigabytesIsLeftMangled) {

@@ -15,6 +15,8 @@ namespace gridstride::ptx {
 namespace {
 
 constexpr std::uint64_t kLargestExtent = 1 << 20;
+// Each use of an alias becomes a copy of the other name.
+constexpr std::size_t kMostAliasGrowth = 256;
 
 using Aliases = std::unordered_map<std::string, std::string>;
 using Index = std::unordered_map<std::string, std::size_t>;
@@ -96,6 +98,8 @@ class ModuleParser {
     const std::string alias(lexer_.expect(Token::Kind::Word, "a name"));
     lexer_.expect(",");
     const std::string_view target = lexer_.expect(Token::Kind::Word, "a name");
+    if (target.size() > alias.size() + kMostAliasGrowth)
+      lexer_.failAt(target, "too long for its alias");
     lexer_.expect(";");
     aliases_[alias] = target;
   }

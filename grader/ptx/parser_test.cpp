@@ -190,6 +190,7 @@ TEST(Parser, RefusesBadTextWithItsCause) {
       {".entry k() { mov " + repeated("{", 100'000), "nested too deeply"},
       {".global .b8 a = " + repeated("-(", 100'000), "nested too deeply"},
       {".global .b8 a = " + repeated("1?", 100'000), "nested too deeply"},
+      {".alias a, " + repeated("b", 1000) + ";", "too long"},
       {"\x1b[2J", "\\x1b"},
   };
   for (const auto& [text, cause] : cases)
