@@ -21,8 +21,9 @@ class BuiltProgram {
  public:
   explicit BuiltProgram(const std::string& name, toolchain::Mode mode = toolchain::Mode::Debug,
                         const toolchain::Toolkit& toolkit = toolchain::findToolkit())
-      : compilation_(toolkit, {toolchain::readSource(testFile(name), name)},
-                     {.headers = {testFile("scenario.h")}, .unconfined = sandbox::Unconfined::GoOn}) {
+      : compilation_(
+            toolkit, {toolchain::readSource(testFile(name), name)},
+            {.headers = {testFile("scenario.h")}, .unconfined = sandbox::Unconfined::GoOn}) {
     options.cudaLibrary = cudaLibraryFor(toolkit, Backend::Simulator);
     const toolchain::Build build = compilation_.object(mode, {.runtime = options.cudaLibrary});
     if (!build.ok()) throw std::runtime_error(build.errors.front().message);

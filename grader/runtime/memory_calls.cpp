@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "runtime/calls.h"
 #include "runtime/missing_sync.h"
@@ -111,6 +112,24 @@ std::optional<Finding> mistakeInFree(State& state, const Call& call, Memory kind
   return finding;
 }
 
+// Of the allocations that one line made.
+Finding leakOf(const std::vector<const Block*>& leaked) {
+  const Block& first = *leaked.front();
+  std::uint64_t bytes = 0;
+  for (const Block* block : leaked) bytes += block->allocation->size();
+  const std::string what = first.name.empty() ? "the memory allocated here" : first.name;
+  return {.code = Code::Leak,
+          .message = leaked.size() == 1
+                         ? fmt::format("{} ({}) is never freed", what, counted(bytes, "byte"))
+                         : fmt::format("{} allocations made here ({} in all) are never freed",
+                                       leaked.size(), counted(bytes, "byte")),
+          .where = first.allocation->label.allocatedAt,
+          .details = {fmt::format("Memory from {} stays allocated until {} is called for it, even "
+                                  "when its pointer goes out of scope.",
+                                  first.madeBy, freeFunctionOf(first))},
+          .advice = "When is this memory last needed? Follow every way out of the function."};
+}
+
 }  // namespace
 
 Block* allocateShared(State& state, Memory kind, std::uint64_t size, sim::Label label) {
@@ -144,7 +163,8 @@ Status allocate(State& state, Exchange& exchange) {
     block = &state.addBlock(*made, Memory::Device, {});
   }
   if (block == nullptr) return Status::MemoryAllocation;
-  block->madeBy = call.name;
+  // The header turns cudaMallocHost of a typed pointer into cudaHostAlloc.
+  block->madeBy = kind == Memory::Pinned ? "cudaMallocHost or cudaHostAlloc" : call.name;
   block->name = pointerNameAt(state, exchange.request[2]);
   if (call.async) queueOwnership(state, call, *block->allocation);
   exchange.results[0] = bitsOf(block->allocation->base());
@@ -245,22 +265,12 @@ void reportLeaks(State& state) {
     const SourceLine& where = block->allocation->label.allocatedAt;
     byLine[{where.file, where.line}].push_back(block);
   }
+  std::set<std::string> explained;
   for (const auto& [line, leaked] : byLine) {
-    const Block& first = *leaked.front();
-    std::uint64_t bytes = 0;
-    for (const Block* block : leaked) bytes += block->allocation->size();
-    const std::string what = first.name.empty() ? "the memory allocated here" : first.name;
-    state.report(
-        {.code = Code::Leak,
-         .message = leaked.size() == 1
-                        ? fmt::format("{} ({}) is never freed", what, counted(bytes, "byte"))
-                        : fmt::format("{} allocations made here ({} in all) are never freed",
-                                      leaked.size(), counted(bytes, "byte")),
-         .where = first.allocation->label.allocatedAt,
-         .details = {fmt::format("Memory from {} stays allocated until {} is called for it, even "
-                                 "when its pointer goes out of scope.",
-                                 first.madeBy, freeFunctionOf(first))},
-         .advice = "When is this memory last needed? Follow every way out of the function."});
+    Finding finding = leakOf(leaked);
+    if (!explained.insert(finding.details.front()).second) finding.details.clear();
+    if (line != byLine.begin()->first) finding.advice.clear();
+    state.report(std::move(finding));
   }
 }
 

@@ -29,13 +29,21 @@ std::optional<std::size_t> moduleWith(const State& state, std::vector<Entity> pt
   return {};
 }
 
-sim::Program& programOf(State& state, std::size_t index) {
-  LoadedModule& module = state.modules[index];
-  if (module.program == nullptr) {
-    module.program = &state.device.load(state.options.modules[index], state.options.namer,
-                                        module.managedVariables);
+// Whether the program's own allocations have taken the room that the module's variables need.
+bool isCrowdedOut(const ptx::Module& module, const sim::Memory& memory) {
+  std::uint64_t needed = 0;
+  for (const ptx::Variable& variable : module.variables) needed += variable.size;
+  return needed <= memory.capacity() && needed > memory.capacity() - memory.used();
+}
+
+// Loads it on first use, as CUDA does. Null if there is no room for it.
+sim::Program* programOf(State& state, std::size_t index) {
+  LoadedModule& loaded = state.modules[index];
+  const auto& module = state.options.modules[index];
+  if (loaded.program == nullptr && !isCrowdedOut(*module, state.device.memory())) {
+    loaded.program = &state.device.load(module, state.options.namer, loaded.managedVariables);
   }
-  return *module.program;
+  return loaded.program;
 }
 
 Status refuseSymbol(State& state, const Exchange& exchange) {
@@ -87,8 +95,10 @@ Status loadManagedVariables(State& state, Exchange& /*exchange*/) {
 Status findSymbol(State& state, Exchange& exchange) {
   const std::string& name = exchange.request.payload;
   const auto index = moduleWith(state, &ptx::Module::variables, exchange.request);
-  const sim::Allocation* variable =
-      index ? sim::Device::variable(programOf(state, *index), name) : nullptr;
+  if (!index) return refuseSymbol(state, exchange);
+  const sim::Program* program = programOf(state, *index);
+  if (program == nullptr) return Status::MemoryAllocation;
+  const sim::Allocation* variable = sim::Device::variable(*program, name);
   if (variable == nullptr) return refuseSymbol(state, exchange);
   exchange.results = {bitsOf(variable->base()), variable->size()};
   return Status::Success;
@@ -98,7 +108,9 @@ Status findKernel(State& state, Exchange& exchange) {
   const std::string& name = exchange.request.payload;
   const auto index = moduleWith(state, &ptx::Module::functions, exchange.request);
   if (!index) return Status::InvalidDeviceFunction;
-  const std::vector<sim::Kernel>& kernels = sim::Device::kernels(programOf(state, *index));
+  const sim::Program* program = programOf(state, *index);
+  if (program == nullptr) return Status::MemoryAllocation;
+  const std::vector<sim::Kernel>& kernels = sim::Device::kernels(*program);
   const auto code = std::ranges::find_if(
       kernels, [&](const sim::Kernel& kernel) { return kernel.function->name == name; });
   if (code == kernels.end()) return Status::InvalidDeviceFunction;

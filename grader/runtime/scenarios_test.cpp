@@ -33,7 +33,8 @@ std::vector<Scenario> scenariosIn(const std::string& source) {
                            std::string(expected.substr(std::min(colon + 2, expected.size())))});
     }
     if (line.ends_with("// <--")) scenarios.back().lines.insert(number);
-    if (const auto at = line.find("// <-- "); at != line.npos) named.emplace(line.substr(at), number);
+    if (const auto at = line.find("// <-- "); at != line.npos)
+      named.emplace(line.substr(at), number);
   }
   for (Scenario& scenario : scenarios) {
     for (const auto& [names, line] : named) {
@@ -46,7 +47,8 @@ std::vector<Scenario> scenariosIn(const std::string& source) {
 void check(const Scenario& scenario, SessionOptions options) {
   SCOPED_TRACE(scenario.name);
   options.budget = 1'000'000;
-  options.limits.cpuTime = std::chrono::milliseconds(scenario.name == "endlessHostLoop" ? 200 : 10'000);
+  options.limits.cpuTime =
+      std::chrono::milliseconds(scenario.name == "endlessHostLoop" ? 200 : 10'000);
   options.limits.outputBytes = 1 << 20;
   Session session(options);
   const Ending ending = session.runMain(std::vector<std::string>{"program", scenario.name});
@@ -93,7 +95,8 @@ void checkProbe(const std::string& name, const toolchain::Toolkit& toolkit) {
     if (!line.starts_with(' ')) scenario = line;
     const bool badShape = scenario.starts_with("launch-l") || scenario.starts_with("launch-e");
     expected += line;
-    if (toolkit.major < 13 && badShape && line.ends_with("Value") && line.find("48 *") == line.npos) {
+    if (toolkit.major < 13 && badShape && line.ends_with("Value") &&
+        line.find("48 *") == line.npos) {
       expected.replace(expected.size() - 5, 5, "Configuration");
     }
     expected += '\n';

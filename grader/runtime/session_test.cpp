@@ -60,7 +60,8 @@ void logsWhatHappened(const SessionOptions& options) {
   EXPECT_THAT(result, ElementsAre(2, 4, 6));
   EXPECT_THAT(session.findings(), IsEmpty());
   std::vector<std::string> calls;
-  for (const Call& each : session.log()) calls.push_back(each.name + std::to_string(each.where.line));
+  for (const Call& each : session.log())
+    calls.push_back(each.name + std::to_string(each.where.line));
   ASSERT_THAT(calls, ElementsAre("cudaMalloc16", "cudaMemcpy18", "launch20", "cudaGetLastError21",
                                  "cudaMemcpy23", "cudaFree24"));
   const Call &launch = session.log()[2], &download = session.log()[4];
@@ -80,9 +81,10 @@ void passesAnyPlainType(const SessionOptions& options) {
   };
   using Large = std::array<double, 5>;
   Session session(options);
-  const auto mixed = valueOf<Mixed>(call(session, "mix", Mixed{{1, 2}, 10},
-                                         std::array<float, 4>{0, 0, 0, 5}, Large{0, 0, 0, 0, 8},
-                                         std::int8_t{-3}, 0.5).value);
+  const auto mixed =
+      valueOf<Mixed>(call(session, "mix", Mixed{{1, 2}, 10}, std::array<float, 4>{0, 0, 0, 5},
+                          Large{0, 0, 0, 0, 8}, std::int8_t{-3}, 0.5)
+                         .value);
   EXPECT_THAT(mixed.weights, ElementsAre(7, 8.5));
   EXPECT_EQ(mixed.tag, 7);
   EXPECT_THAT(valueOf<Large>(call(session, "widen", std::uint64_t{9}, nullptr).value),
@@ -134,7 +136,8 @@ void tellsEndingsApart(const SessionOptions& options) {
   Session crashing(options);
   const HostBuffer out = crashing.hostBuffer("out", bytesOf(Floats{}), {"float", 4});
   EXPECT_EQ(call(crashing, "overrun", out.address, 3).kind, Ending::Kind::Crashed);
-  EXPECT_EQ(textOf(crashing.findings().at(0)), "crash: out[3] is written by host code, but out has 3 floats");
+  EXPECT_EQ(textOf(crashing.findings().at(0)),
+            "crash: out[3] is written by host code, but out has 3 floats");
   EXPECT_THAT(crashing.read(out), IsEmpty());
 
   Session whole(options);
