@@ -1,6 +1,8 @@
 #include "sim/engine/execution.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "sim/checks/tally.h"
 #include "sim/engine/windows.h"
