@@ -99,9 +99,19 @@ Reply save(const Course& course, const Lesson& lesson, const json& body) {
              {"backup", saved.backup.empty() ? "" : course.relative(saved.backup)}});
 }
 
+json textsJson(const Course& course, const Lesson& lesson) {
+  json texts = json::array();
+  const auto add = [&](const std::string& name, const fs::path& file) {
+    texts.push_back({{"name", name}, {"html", renderMarkdown(readFile(file), course, lesson)}});
+  };
+  add("lesson", lesson.text);
+  for (const fs::path& file : otherTexts(course, lesson)) add(file.stem(), file);
+  return texts;
+}
+
 Reply open(const Course& course, const Lesson& lesson) {
   student::ensureExercise(lesson);
-  return ok({{"html", renderMarkdown(readFile(lesson.text), course, lesson)},
+  return ok({{"texts", textsJson(course, lesson)},
              {"file", snapshotJson(loadExercise(lesson.exercise))}});
 }
 

@@ -46,6 +46,14 @@ TEST_F(Requests, TheSolutionWantsAPassOrInsistence) {
   EXPECT_THAT(post("lesson1/solution", R"({"insist": true})").json, HasSubstr("theAnswer"));
 }
 
+TEST_F(Requests, ALessonComesWithTheOtherTextsOfItsFolder) {
+  sample_.write("lessons/lesson1/project.md", "Put it together.");
+  fs::create_symlink(course_.lessons[0].solution, sample_.root() / "lessons/lesson1/link.md");
+  const std::string opened = post("lesson1/open").json;
+  EXPECT_THAT(opened, HasSubstr("Put it together."));
+  EXPECT_THAT(opened, Not(HasSubstr("theAnswer")));
+}
+
 TEST_F(Requests, BadOnesChangeNothing) {
   post("lesson1/open");
   EXPECT_EQ(post("lesson1/save", R"({"text": 5, "base": ""})").status, 400);

@@ -25,11 +25,6 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-bool isInside(const fs::path& file, const fs::path& folder) {
-  const fs::path relative = file.lexically_relative(fs::weakly_canonical(folder));
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 // The file that a link in the lesson's text means, with symbolic links followed.
 fs::path targetOf(std::string_view url, const course::Lesson& lesson) {
   std::string path(url.substr(0, url.find('#')));
@@ -45,9 +40,10 @@ std::optional<std::string> imageUrl(std::string_view url, const course::Course& 
                                                             {".gif", "gif"},     {".webp", "webp"}};
   const fs::path file = targetOf(url, lesson);
   const auto type = kTypes.find(lowerCase(file.extension().string()));
-  const bool isPublic =
-      (isInside(file, course.root / "lessons") || isInside(file, lesson.text.parent_path())) &&
-      isInside(file, course.root) && !isInside(file, course.root / "solutions");
+  const bool isPublic = (course::isWithin(file, course.root / "lessons") ||
+                         course::isWithin(file, lesson.text.parent_path())) &&
+                        course::isWithin(file, course.root) &&
+                        !course::isWithin(file, course.root / "solutions");
   if (type == kTypes.end() || !isPublic || !fs::is_regular_file(file) ||
       fs::file_size(file) > kMaxImageBytes) {
     return std::nullopt;
@@ -63,6 +59,9 @@ std::optional<std::string> linkUrl(std::string_view url, const course::Course& c
   const fs::path file = targetOf(url, lesson);
   for (const course::Lesson& other : course.lessons) {
     if (file == fs::weakly_canonical(other.text)) return "#" + other.name;
+  }
+  for (const fs::path& other : otherTexts(course, lesson)) {
+    if (file == fs::weakly_canonical(other)) return "#" + lesson.name + "/" + other.stem().string();
   }
   return std::nullopt;
 }
@@ -108,6 +107,18 @@ void confine(cmark_node* node, const course::Course& course, const course::Lesso
 }
 
 }  // namespace
+
+std::set<fs::path> otherTexts(const course::Course& course, const course::Lesson& lesson) {
+  std::set<fs::path> files;
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(course.root / "lessons" / lesson.name, absent)) {
+    const fs::path& file = entry.path();
+    if (file.extension() == ".md" && file != lesson.text &&
+        fs::is_regular_file(entry.symlink_status()))
+      files.insert(file);
+  }
+  return files;
+}
 
 std::string renderMarkdown(std::string_view markdown, const course::Course& course,
                            const course::Lesson& lesson) {

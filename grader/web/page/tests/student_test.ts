@@ -69,6 +69,9 @@ test("a student reads, fails, sees why, takes a hint, passes and answers the qui
   assert.deepEqual(desk.backups(), [desk.solution("scale")]);
 
   await turnTo(page, "Lesson");
+  await page.getByRole("link", { name: "a project" }).click();
+  await shows(page, "Put the pieces together.");
+  await turnTo(page, "Lesson");
   await page.getByRole("link", { name: "the transpose" }).click();
   await shows(page, "exercises/flip.cu");
   await press(page, "Transposing through a tile");

@@ -29,7 +29,7 @@ export function axisFor(values: number[], isLog: boolean, from: number, to: numb
 }
 
 export function tickText(value: number): string {
-  return Math.abs(value) >= 10_000
-    ? value.toLocaleString("en", { notation: "compact" })
+  return Math.abs(value) >= 1000
+    ? value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 4 })
     : formatNumber(value);
 }

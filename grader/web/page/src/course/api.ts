@@ -9,6 +9,12 @@ export interface Snapshot {
   isUtf8: boolean;
 }
 
+/** A Markdown file of a lesson: its own text first, and then any others in its folder. */
+export interface Text {
+  name: string;
+  html: string;
+}
+
 export interface LessonEntry {
   name: string;
   title: string;
@@ -74,7 +80,7 @@ async function call<T>(route: string, body?: object): Promise<T> {
 
 export const api = {
   state: (lesson: string): Promise<CourseState> => call(lesson ? `${lesson}/state` : "state"),
-  open: (lesson: string): Promise<{ html: string; file: Snapshot }> => call(`${lesson}/open`, {}),
+  open: (lesson: string): Promise<{ texts: Text[]; file: Snapshot }> => call(`${lesson}/open`, {}),
   file: (lesson: string): Promise<Snapshot> => call(`${lesson}/file`),
   save: (lesson: string, text: string, base: string, backUp: boolean): Promise<Saved> =>
     call(`${lesson}/save`, { text, base, backUp }),

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Patterns } from "../pictures/states";
 import { messageOf } from "../words";
-import { type CourseState, api } from "./api";
+import { type CourseState, type Text, api } from "./api";
 import { Banner, Notice } from "./banners";
 import { Drafts } from "./drafts";
 import { Exercise } from "./exercise";
@@ -14,19 +14,19 @@ const exercises = new Map<string, Exercise>();
 
 interface Opened {
   name: string;
-  html: string;
+  texts: Text[];
   exercise: Exercise;
 }
 
 async function openLesson(course: CourseState): Promise<Opened> {
   const name = course.study.lesson;
-  const { html, file } = await api.open(name);
+  const { texts, file } = await api.open(name);
   if (!exercises.has(name)) {
     const exercise = new Exercise(name, file, new Drafts(course.id, name));
     await exercise.recover();
     exercises.set(name, exercise);
   }
-  return { name, html, exercise: exercises.get(name)! };
+  return { name, texts, exercise: exercises.get(name)! };
 }
 
 /** Runs `step` again and again while the page is in view, and at once when it comes or goes. */
@@ -59,7 +59,7 @@ export function CourseApp(): VNode {
   useEffect(() => {
     const turn = async (): Promise<void> => {
       const wanted = location.hash;
-      const course = await api.state(wanted.slice(1)).catch(() => api.state(""));
+      const course = await api.state(wanted.slice(1).split("/")[0]).catch(() => api.state(""));
       const opened = await openLesson(course);
       if (location.hash !== wanted) return;
       history.replaceState(null, "", `#${opened.name}`);
@@ -102,7 +102,7 @@ export function CourseApp(): VNode {
           key={lesson.name}
           course={shown.course}
           lesson={lesson}
-          html={shown.opened.html}
+          texts={shown.opened.texts}
           exercise={shown.opened.exercise}
           onCourse={update}
         />

@@ -6,8 +6,8 @@ import { usePictures } from "../pictures/pictures";
 import { type FindingActions, ReportView } from "../report/report_view";
 import { normalised } from "../report/result";
 import { Icon, type Tab, Tabs } from "../widgets";
-import { messageOf } from "../words";
-import { type CourseState, type LessonEntry, api } from "./api";
+import { capitalised, messageOf } from "../words";
+import { type CourseState, type LessonEntry, type Text, api } from "./api";
 import { Banner, FileBanners, Notice } from "./banners";
 import type { Exercise } from "./exercise";
 import { type Grading, gradeKey, useGrading } from "./grading";
@@ -80,13 +80,13 @@ function Onward({ course, onQuiz }: { course: CourseState; onQuiz: () => void })
 interface WorkspaceProps {
   course: CourseState;
   lesson: LessonEntry;
-  html: string;
+  texts: Text[];
   exercise: Exercise;
   onCourse: (course: CourseState) => void;
 }
 
 /** One lesson: its text, pictures and quiz on one side, and the editor and feedback on the other. */
-export function Workspace({ course, lesson, html, exercise, onCourse }: WorkspaceProps): VNode {
+export function Workspace({ course, lesson, texts, exercise, onCourse }: WorkspaceProps): VNode {
   const editor = useRef<EditorHandle>(null);
   const [, redraw] = useState({});
   const [cursorLine, setCursorLine] = useState<number>();
@@ -113,6 +113,15 @@ export function Workspace({ course, lesson, html, exercise, onCourse }: Workspac
     return () => void (exercise.onChange = exercise.onReplace = () => {});
   }, []);
 
+  // A link to #LESSON or #LESSON/TEXT of this very lesson only turns to that text's tab.
+  const followLink = (event: MouseEvent): void => {
+    const [name, text = "lesson"] =
+      (event.target as Element).closest("a")?.hash.slice(1).split("/") ?? [];
+    if (name !== lesson.name) return;
+    event.preventDefault();
+    setSide(capitalised(decodeURIComponent(text)));
+  };
+
   const { study } = course;
   const actions: FindingActions = {
     onLine: (line) => editor.current!.goTo(line),
@@ -130,14 +139,14 @@ export function Workspace({ course, lesson, html, exercise, onCourse }: Workspac
     ),
   };
   const sideTabs = [
-    {
-      name: "Lesson",
+    ...texts.map(({ name, html }) => ({
+      name: capitalised(name),
       content: (
         <div class="lesson">
           <Prose html={html} />
         </div>
       ),
-    },
+    })),
     ...pictures.tabs,
     ...(study.quiz.length > 0 ? [quiz] : []),
   ];
@@ -169,7 +178,7 @@ export function Workspace({ course, lesson, html, exercise, onCourse }: Workspac
     content: <Hints study={study} onMore={() => ask(api.hint(lesson.name))} />,
   };
   return (
-    <main>
+    <main onClick={followLink}>
       <div class="pane">
         <Tabs label="Lesson and pictures" tabs={sideTabs} chosen={side} onChoose={setSide} />
       </div>

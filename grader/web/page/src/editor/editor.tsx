@@ -128,11 +128,11 @@ export function Editor(props: EditorProps): VNode {
         });
         view.current.focus();
       },
-      replace: (text) =>
-        view.current.dispatch({
-          changes: difference(view.current.state.doc.toString(), text),
-          annotations: isolateHistory.of("full"),
-        }),
+      replace: (text) => {
+        const changes = difference(view.current.state.doc.toString(), text);
+        view.current.dispatch({ changes, annotations: isolateHistory.of("full") });
+        markFindings(view.current);
+      },
     }),
     [],
   );

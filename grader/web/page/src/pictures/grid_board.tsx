@@ -6,7 +6,7 @@ import { type BoardProps, boardLabel, box, follow, handlers } from "./board";
 import { Square } from "./states";
 
 const margin = { left: 28, top: 14 };
-const tallest = 190;
+const tallest = 160;
 
 /** The part of a board that is drawn. */
 interface View {

@@ -6,6 +6,7 @@ import {
   type TracedCase,
   caseShowing,
   findingIn,
+  isPictured,
   openingLaunch,
   tracedCases,
   typicalCase,
@@ -25,7 +26,9 @@ interface Subject {
 }
 
 function subjectOf(traced: TracedCase, reported?: Finding): Subject {
-  const finding = findingIn(traced, reported) ?? traced.trace.findings[0];
+  const finding = [findingIn(traced, reported), ...traced.trace.findings].find(
+    (each) => each && isPictured(traced.trace, each),
+  );
   return { traced, finding, launch: openingLaunch(traced.trace, finding) };
 }
 
@@ -43,11 +46,10 @@ function tabFor({ traced, launch: index, finding }: Subject): string {
 interface PickerProps {
   cases: TracedCase[];
   subject: Subject;
-  note: string;
   onChange: (subject: Subject) => void;
 }
 
-function Picker({ cases, subject, note, onChange }: PickerProps): VNode {
+function Picker({ cases, subject, onChange }: PickerProps): VNode {
   const { launches, launchCount } = subject.traced.trace;
   const title = (index: number): string => launches[index].kernel + launches[index].shape;
   return (
@@ -78,13 +80,9 @@ function Picker({ cases, subject, note, onChange }: PickerProps): VNode {
           ))}
         </select>
       )}
-      {note && <span class="muted aside">{note}</span>}
     </div>
   );
 }
-
-// A host's mistakes, such as a leak, are not in any picture of threads.
-const pictured = ["wrong-result", "requirement"];
 
 export interface Pictures {
   tabs: Tab[];
@@ -99,10 +97,8 @@ export function usePictures(result: Result | undefined, cursorLine?: number): Pi
   const cases = useMemo(() => (result ? tracedCases(result) : []), [result]);
   const subjectFor = (finding: Finding): Subject | undefined => {
     const traced = caseShowing(cases, finding);
-    const found = traced && subjectOf(traced, finding);
-    return found?.finding?.launch !== undefined || pictured.includes(finding.code)
-      ? found
-      : undefined;
+    const own = traced && (findingIn(traced, finding) ?? traced.trace.findings[0]);
+    return own && isPictured(traced.trace, own) ? subjectOf(traced, finding) : undefined;
   };
   const guilty = useMemo(() => result?.findings[0] && subjectFor(result.findings[0]), [cases]);
   const first = useMemo(() => {
@@ -124,7 +120,7 @@ export function usePictures(result: Result | undefined, cursorLine?: number): Pi
       <Picker
         cases={cases}
         subject={subject}
-        note={isSmallest ? "the smallest case that shows it" : ""}
+
         onChange={setPicked}
       />
     );
@@ -143,6 +139,7 @@ export function usePictures(result: Result | undefined, cursorLine?: number): Pi
           {finding && isHere && (
             <p class="caption">
               <span class="tag outside">{finding.code}</span> {finding.message}
+              {isSmallest && <span class="muted"> (the smallest failing case)</span>}
             </p>
           )}
         </ThreadsView>

@@ -19,7 +19,7 @@ interface Scale {
 function stripScale({ begin, count, end }: Board, width: number): Scale {
   const sides = +(begin < 0) + +(end > count);
   const share = (cells: number): number =>
-    cells > 0 ? clamp(cells / (end - begin), 0.02, 0.9 / sides) : 0;
+    cells > 0 ? clamp(cells / (end - begin), 0.02, (1 - Math.min(0.3, count / 256)) / sides) : 0;
   const indices = [begin, 0, count, end];
   const xs = [0, share(-begin) * width, (1 - share(end - count)) * width, width];
   const between = (from: number[], to: number[], value: number): number => {

@@ -117,15 +117,14 @@ export function ThreadsView({
     state === "outside" && isAllOutside ? "out of bounds" : looks[state].label;
   const atLeast = (state: State): string =>
     state === "outside" && launch.data.strayCount > launch.strays.length ? "+" : "";
-  const pairsGrids = width >= 520 && boards.slice(1).filter((board) => board.plane).length > 1;
+  const grids = boards.slice(1).filter((board) => board.plane).length;
+  const abreast = Math.max(1, Math.min(grids === 4 ? 2 : grids, Math.floor(width / 200)));
 
   const draw = (board: Board): VNode => {
     const linked = linkedCells(board, focus, touches);
     const Drawing = board.plane ? GridBoard : RowBoard;
     const room =
-      board.plane && pairsGrids && board.id !== threadsBoard
-        ? Math.floor((width - gap) / 2)
-        : width;
+      board.plane && board.id !== threadsBoard ? Math.floor((width + gap) / abreast) - gap : width;
     return (
       <section key={board.id} style={{ width: `${room}px` }}>
         <h3>
@@ -167,8 +166,8 @@ export function ThreadsView({
         <div ref={ref} class="boards" style={{ columnGap: `${gap}px` }}>
           {boards.map(draw)}
         </div>
-        <Legend boards={boards} labelOf={labelOf} />
       </div>
+      <Legend boards={boards} labelOf={labelOf} />
       <Inspector launch={launch} board={boards[focus.board + 1]} cell={focus} touches={touches} />
     </div>
   );

@@ -1,7 +1,7 @@
 import { best, groupBy, sum } from "../numbers";
 import type { Finding, Result } from "../report/result";
 import { type Board, type Cell, threadsBoard } from "./boards";
-import { type FindingData, Kind, type TraceData } from "./format";
+import { type FindingData, Kind, type LaunchData, type TraceData } from "./format";
 import { type Launch, lengthOf, rankOf, volume } from "./launch";
 
 /** A case that launched something. */
@@ -50,6 +50,16 @@ export function findingIn({ trace }: TracedCase, finding?: Finding): FindingData
   return trace.findings.find(({ code, line }) => code === finding?.code && line === finding.line);
 }
 
+/** A host's mistakes, such as a leak or an unchecked error, are in no picture of threads. */
+export function isPictured({ launches }: TraceData, finding: FindingData): boolean {
+  if (finding.launch !== undefined || finding.thread) return true;
+  return launches.some(
+    ({ sites, buffers }) =>
+      (finding.line > 0 && sites.some(({ line }) => line === finding.line)) ||
+      (finding.code === "wrong-result" && buffers.some(({ wrong }) => wrong !== "")),
+  );
+}
+
 /** The smallest failing case that shows the finding, if any does. */
 export function caseShowing(cases: TracedCase[], finding: Finding): TracedCase | undefined {
   const failed = cases.filter((each) => each.failed);
@@ -65,12 +75,16 @@ export function typicalCase(cases: TracedCase[]): TracedCase | undefined {
   return best(cases, ({ elements, threads }) => -sum([elements, threads].map(distance)));
 }
 
-/** The launch to open on: the guilty one, or one with wrong elements, or the one that did most. */
+/** The launch to open on: the guilty one, or one with wrong elements, or the busiest on that line. */
 export function openingLaunch({ launches }: TraceData, finding?: FindingData): number {
   if (finding?.launch !== undefined) return finding.launch;
+  const isOnLine = ({ sites }: LaunchData): boolean =>
+    sites.some(({ line }) => line > 0 && line === finding?.line);
   return launches.indexOf(
     best(launches, (launch) =>
-      launch.buffers.some((buffer) => buffer.wrong) ? Infinity : launch.events.length,
+      launch.buffers.some((buffer) => buffer.wrong)
+        ? Infinity
+        : launch.events.length * (isOnLine(launch) ? 1e6 : 1),
     )!,
   );
 }
