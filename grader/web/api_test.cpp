@@ -46,8 +46,10 @@ TEST_F(Requests, TheSolutionWantsAPassOrInsistence) {
   EXPECT_THAT(post("lesson1/solution", R"({"insist": true})").json, HasSubstr("theAnswer"));
 }
 
-TEST_F(Requests, ALessonComesWithTheOtherTextsOfItsFolder) {
+TEST_F(Requests, ALessonComesWithThePagesThatItLinksTo) {
   sample_.write("lessons/lesson1/project.md", "Put it together.");
+  sample_.write("lessons/lesson1/notes.md", "theAnswer");
+  sample_.write("lessons/lesson1/lesson.md", "[a](project.md) [b](link.md)");
   fs::create_symlink(course_.lessons[0].solution, sample_.root() / "lessons/lesson1/link.md");
   const std::string opened = post("lesson1/open").json;
   EXPECT_THAT(opened, HasSubstr("Put it together."));

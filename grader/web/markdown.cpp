@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 
+#include "student/markdown.h"
 #include "support/text.h"
 
 namespace gridstride::web {
@@ -17,6 +18,9 @@ constexpr std::uintmax_t kMaxImageBytes = 8 << 20;
 
 // `confine` makes the tree safe instead: safe mode would refuse embedded SVG too.
 constexpr int kOptions = CMARK_OPT_UNSAFE | CMARK_OPT_VALIDATE_UTF8;
+
+// cmark-gfm keeps its extensions' special characters in globals.
+std::recursive_mutex cmarkMutex;
 
 std::string base64(std::string_view bytes) {
   std::string text(4 * ((bytes.size() + 2) / 3) + 1, '\0');
@@ -33,6 +37,14 @@ fs::path targetOf(std::string_view url, const course::Lesson& lesson) {
   return fs::canonical(lesson.text.parent_path() / path, unreachable);
 }
 
+bool isPublic(const fs::path& file, const course::Course& course, const course::Lesson& lesson) {
+  const auto isIn = [&](const fs::path& folder) {
+    return course::isWithin(file, fs::weakly_canonical(folder));
+  };
+  return (isIn(course.root / "lessons") || isIn(lesson.text.parent_path())) &&
+         !isIn(course.root / "solutions") && fs::is_regular_file(file);
+}
+
 std::optional<std::string> imageUrl(std::string_view url, const course::Course& course,
                                     const course::Lesson& lesson) {
   static const std::map<std::string, std::string> kTypes = {{".svg", "svg+xml"}, {".png", "png"},
@@ -40,11 +52,7 @@ std::optional<std::string> imageUrl(std::string_view url, const course::Course& 
                                                             {".gif", "gif"},     {".webp", "webp"}};
   const fs::path file = targetOf(url, lesson);
   const auto type = kTypes.find(lowerCase(file.extension().string()));
-  const bool isPublic = (course::isWithin(file, course.root / "lessons") ||
-                         course::isWithin(file, lesson.text.parent_path())) &&
-                        course::isWithin(file, course.root) &&
-                        !course::isWithin(file, course.root / "solutions");
-  if (type == kTypes.end() || !isPublic || !fs::is_regular_file(file) ||
+  if (type == kTypes.end() || !isPublic(file, course, lesson) ||
       fs::file_size(file) > kMaxImageBytes) {
     return std::nullopt;
   }
@@ -61,7 +69,7 @@ std::optional<std::string> linkUrl(std::string_view url, const course::Course& c
     if (file == fs::weakly_canonical(other.text)) return "#" + other.name;
   }
   for (const fs::path& other : otherTexts(course, lesson)) {
-    if (file == fs::weakly_canonical(other)) return "#" + lesson.name + "/" + other.stem().string();
+    if (file == other) return "#" + lesson.name + "/" + other.stem().string();
   }
   return std::nullopt;
 }
@@ -109,22 +117,19 @@ void confine(cmark_node* node, const course::Course& course, const course::Lesso
 }  // namespace
 
 std::set<fs::path> otherTexts(const course::Course& course, const course::Lesson& lesson) {
+  const std::scoped_lock lock(cmarkMutex);
   std::set<fs::path> files;
-  std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(course.root / "lessons" / lesson.name, absent)) {
-    const fs::path& file = entry.path();
-    if (file.extension() == ".md" && file != lesson.text &&
-        fs::is_regular_file(entry.symlink_status()))
-      files.insert(file);
+  for (const std::string& url : student::linkedPaths(readFile(lesson.text))) {
+    const fs::path file = targetOf(url, lesson);
+    if (file.extension() == ".md" && isPublic(file, course, lesson)) files.insert(file);
   }
+  for (const course::Lesson& each : course.lessons) files.erase(fs::weakly_canonical(each.text));
   return files;
 }
 
 std::string renderMarkdown(std::string_view markdown, const course::Course& course,
                            const course::Lesson& lesson) {
-  // cmark-gfm keeps its extensions' special characters in globals.
-  static std::mutex rendering;
-  const std::scoped_lock lock(rendering);
+  const std::scoped_lock lock(cmarkMutex);
   cmark_gfm_core_extensions_ensure_registered();
 
   const std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser(cmark_parser_new(kOptions),

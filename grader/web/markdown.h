@@ -8,7 +8,7 @@
 
 namespace gridstride::web {
 
-// The Markdown files in lessons/NAME/ besides the lesson's own text, such as a closing project.
+// The Markdown pages that the lesson's text links to, such as a closing project.
 std::set<fs::path> otherTexts(const course::Course& course, const course::Lesson& lesson);
 
 // A lesson's text, hint or quiz as HTML that needs nothing else. Raw HTML stays text. An image

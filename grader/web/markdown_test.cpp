@@ -50,6 +50,7 @@ TEST_F(Markdown, EmbedsNothingThatIsNotPublic) {
 TEST_F(Markdown, LinksLeadToLessonsOrTheWebAlone) {
   EXPECT_EQ(render("[next](../lesson2/lesson.md#task)"), "<p><a href=\"#lesson2\">next</a></p>\n");
   sample_.write("lessons/lesson1/project.md", "");
+  sample_.write("lessons/lesson1/lesson.md", "[more](project.md)");
   EXPECT_THAT(render("[more](project.md)"), HasSubstr("href=\"#lesson1/project\""));
   EXPECT_THAT(render("[guide](https://site.test/)"), HasSubstr("href=\"https://site.test/\""));
   EXPECT_EQ(render("[x](javascript:run()) [y](../../course.yaml)"), "<p>x y</p>\n");

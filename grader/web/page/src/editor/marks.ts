@@ -33,6 +33,19 @@ export const notes = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Scrolls the editor alone. CodeMirror's own way would scroll a narrow page away from its picture. */
+function reveal(view: EditorView, position: number): void {
+  const scroller = view.scrollDOM;
+  view.requestMeasure({
+    read: () => view.lineBlockAt(Math.min(position, view.state.doc.length)),
+    write: ({ top, bottom }) => {
+      const isInView =
+        top >= scroller.scrollTop && bottom + 20 <= scroller.scrollTop + scroller.clientHeight;
+      if (!isInView) scroller.scrollTop = top - scroller.clientHeight / 3;
+    },
+  });
+}
+
 /** Marks each finding on its line, with the whole explanation where the pointer rests on it. */
 export function markFindings(view: EditorView, result?: Result): void {
   const { doc } = view.state;
@@ -53,10 +66,8 @@ export function markFindings(view: EditorView, result?: Result): void {
         mark(related, new Note(finding.code, related.role), explanation);
     }
   }
-  const first = diagnostics[0] && [
-    EditorView.scrollIntoView(diagnostics[0].from, { y: "nearest", yMargin: 70 }),
-  ];
   view.dispatch(setDiagnostics(view.state, diagnostics), {
-    effects: [setNotes.of(Decoration.set(marks, true)), ...(first ?? [])],
+    effects: setNotes.of(Decoration.set(marks, true)),
   });
+  if (diagnostics.length > 0) reveal(view, diagnostics[0].from);
 }

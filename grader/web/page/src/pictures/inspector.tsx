@@ -29,7 +29,6 @@ function some<T>(items: T[], name: (item: T) => string, shown: number): string {
 }
 
 function elementsText(launch: Launch, touches: Touch[]): string {
-  if (touches[0].buffer < 0) return "memory outside these buffers";
   const distinct = [...groupBy(touches, (touch) => touch.first).values()].map((alike) => alike[0]);
   const name = ({ buffer, first, end }: Touch): string =>
     launch.elementName(buffer, first) +
@@ -64,7 +63,11 @@ function Rows({
             <span>
               {isThread ? verbs[kind] : passives[kind]}{" "}
               {isThread ? (
-                <code>{elementsText(launch, alike)}</code>
+                alike[0].buffer < 0 ? (
+                  "memory that is not drawn here"
+                ) : (
+                  <code>{elementsText(launch, alike)}</code>
+                )
               ) : (
                 some(threads, (thread) => launch.threadName(thread), 2) + repeats
               )}{" "}
