@@ -8,7 +8,8 @@ target_include_directories(cases PUBLIC include)
 target_link_options(cases PRIVATE -Wl,-z,defs -Wl,-Bsymbolic-functions)
 
 # These loop over every element.
-set_source_files_properties(buffer.cpp host_call.cpp inputs.cpp matchers.cpp sharing.cpp tolerances.cpp writers.cpp
+set_source_files_properties(buffer.cpp host_call.cpp inputs.cpp matchers.cpp readers.cpp sharing.cpp
+                            tolerances.cpp writers.cpp
                             PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=off")
 
 gridstride_program(gridstride-cases libexec SOURCES main.cpp USES cases)

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/readers.h"
 #include "cases/writers.h"
 #include "gridstride/buffer.h"
 
@@ -34,6 +35,7 @@ struct BufferState {
   std::vector<bool> undefined;  // for each element; empty if none is
   std::optional<std::pair<std::size_t, sim::UndefinedOrigin>> firstCopiedUndefined;
   std::optional<WriteRecord> writers;
+  std::optional<BusiestReader> busiestReader;
   std::optional<CopiedBack> copiedBack;
   const sim::Allocation* pictured = nullptr;  // what the trace knows it as
 

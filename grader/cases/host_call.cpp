@@ -34,6 +34,7 @@ void takeWriters(BufferState& buffer, const Call& copy, const WriteRecord& sourc
 
 HostCall::HostCall(Case& owner, const CallOptions& options) : case_(owner), options_(options) {
   if (const auto timeout = owner.bench.reasonToGiveUp()) owner.endWith(*timeout);
+  if (owner.bench.onGpu()) owner.bench.requireWorkingGpu();
   const bool optimised = &owner.program(options.optimised) == &owner.bench.job().optimised;
   record_ = std::make_shared<HostRun::Record>(sessionOptions(), optimised);
   if (owner.recorder) owner.kept.push_back(record_);
@@ -61,6 +62,7 @@ runtime::SessionOptions HostCall::sessionOptions() {
   session.beforeLaunch = [this](const LaunchContext& context) {
     if (options_.beforeLaunch) options_.beforeLaunch(context);
     writers_.attach(context.launch);
+    readers_.attach(context.launch);
     if (case_.recorder) {
       case_.recorder->begin(context.name, context.launch, record_->session.device()->memory());
     }
@@ -106,7 +108,10 @@ std::uint64_t HostCall::place(BufferState& buffer) {
       const auto device = session.deviceBuffer(
           buffer.name, buffer.bytes.size(), undefined ? std::span<const std::byte>() : buffer.bytes,
           buffer.debugType());
-      if (device.allocation != nullptr) writers_.watch(*device.allocation, buffer.elementSize);
+      if (device.allocation != nullptr) {
+        writers_.watch(*device.allocation, buffer.elementSize);
+        readers_.watch(*device.allocation);
+      }
       placed = device;
     } else {
       placed = session.hostBuffer(buffer.name, buffer.bytes, buffer.debugType());
@@ -138,10 +143,12 @@ void HostCall::collect(const Argument& argument) {
   BufferState& buffer = *argument.buffer;
   const Placed& placed = placed_.at(&buffer);
   buffer.writers.reset();
+  buffer.busiestReader.reset();
   buffer.copiedBack.reset();
   const auto* device = std::get_if<runtime::DeviceBuffer>(&placed);
   if (device != nullptr && device->allocation != nullptr && !device->allocation->freedAt()) {
     buffer.writers = *writers_.of(device->allocation);
+    buffer.busiestReader = readers_.of(*device->allocation);
     buffer.pictured = device->allocation;
     buffer.update(*device->allocation, argument.constant);
   } else {

@@ -40,6 +40,7 @@ class HostCall {
   Case& case_;
   const CallOptions& options_;
   Writers writers_;
+  Readers readers_;
   std::shared_ptr<HostRun::Record> record_;
   std::map<const BufferState*, Placed> placed_;
 };

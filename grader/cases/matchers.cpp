@@ -38,7 +38,10 @@ std::optional<Finding> compare(const AnyBuffer& buffer, const Expectation& expec
   }
   if (comparison.wrong.empty()) return std::nullopt;
   picture(comparison);
-  return explainWrongResult(comparison);
+  Finding finding = explainWrongResult(comparison);
+  // After a race or another fault, an undefined value is one more consequence.
+  if (Case::current().hasFindings()) finding.code = Code::WrongResult;
+  return finding;
 }
 
 }  // namespace

@@ -5,10 +5,14 @@
 
 #include "cases/wrong_result.h"
 #include "gridstride/feedback.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace gridstride::cases {
 namespace {
+
+constexpr const char* kShareAdvice =
+    "A GPU is fast only when many threads work at once. How could they share the elements?";
 
 Finding rewritten(const BufferState& buffer, std::size_t index, std::size_t others) {
   const ElementWriters& writers = buffer.writers->elements[index];
@@ -86,8 +90,25 @@ std::optional<Finding> checkShare(const AnyBuffer& buffer, std::uint64_t allowed
                       ? "No other thread writes anything."
                       : fmt::format("Only {} threads write anything.", shares.size()),
                   state.run},
-      .advice =
-          "A GPU is fast only when many threads work at once. How could they share the elements?"};
+      .advice = kShareAdvice};
+}
+
+std::optional<Finding> checkReads(const AnyBuffer& buffer, std::uint64_t allowed) {
+  simulatorOnly("how much each thread read");
+  const BufferState& state = *buffer.state();
+  if (!state.busiestReader)
+    throw Error("no kernel was given " + state.name + ", so it has no readers");
+  const BusiestReader& reader = *state.busiestReader;
+  const std::uint64_t elements = (reader.bytes + state.elementSize - 1) / state.elementSize;
+  if (elements <= allowed) return std::nullopt;
+  return Finding{
+      .code = Code::Requirement,
+      .message = fmt::format("{} reads {} elements of {}, but no thread may read more than {}",
+                             reader.name, elements, state.name, allowed),
+      .where = reader.where,
+      .thread = reader.thread,
+      .details = {state.run},
+      .advice = kShareAdvice};
 }
 
 }  // namespace
@@ -97,6 +118,11 @@ BufferMatcher EachWrittenOnce() { return {"has each element written once", check
 BufferMatcher NoThreadWritesMoreThan(std::uint64_t elements) {
   return {fmt::format("has at most {} elements from each thread", elements),
           [elements](const AnyBuffer& buffer) { return checkShare(buffer, elements); }};
+}
+
+BufferMatcher NoThreadReadsMoreThan(std::uint64_t elements) {
+  return {fmt::format("gives at most {} elements to each thread", elements),
+          [elements](const AnyBuffer& buffer) { return checkReads(buffer, elements); }};
 }
 
 }  // namespace gridstride::cases

@@ -67,6 +67,7 @@ class SimLauncher : public Launcher {
       }
     }
     writers_.watch(*allocation, buffer->elementSize);
+    readers_.watch(*allocation);
     buffer->pictured = allocation;
     if (case_.recorder) {
       case_.recorder->describe(*allocation,
@@ -77,6 +78,7 @@ class SimLauncher : public Launcher {
 
   sim::LaunchResult run(const std::string& name, const sim::Kernel& kernel, sim::Launch& launch) {
     writers_.attach(launch);
+    readers_.attach(launch);
     if (case_.recorder) case_.recorder->begin(name, launch, device_.memory());
     sim::LaunchResult result = device_.run(kernel, launch);
     if (case_.recorder) case_.recorder->end(result);
@@ -88,12 +90,14 @@ class SimLauncher : public Launcher {
     const sim::Allocation& allocation = *allocations_.at(argument.buffer);
     buffer.run = description;
     buffer.writers = *writers_.of(&allocation);
+    buffer.busiestReader = readers_.of(allocation);
     buffer.update(allocation, argument.constant);
   }
 
   Case& case_;
   sim::Device device_;
   Writers writers_;
+  Readers readers_;
   std::map<const exchange::Program*, const sim::Program*> programs_;
   std::map<std::shared_ptr<BufferState>, sim::Allocation*> allocations_;
 };

@@ -60,21 +60,14 @@ Table tableOf(const Race& race, const RaceTimes& times) {
 RaceTimes race(const Race& race) {
   gpuOnly("timing at full size");
   Workbench& bench = Case::current().bench;
-  const auto& contenders = bench.job().contenders;
-  if (!bench.job().onPassing) throw Error("race() belongs in the suite OnPassing");
-  if (!race.naive.empty() && !contenders.contains(race.naive)) {
-    throw Error(race.naive + " is not among the lesson's case_files in course.yaml");
-  }
+  const exchange::Job& job = bench.job();
+  if (!job.onPassing) throw Error("race() belongs in the suite OnPassing");
   RaceTimes times;
   times.yours = timeContender(bench.studentsProgram(true), race.run, true);
-  if (!race.naive.empty()) {
-    times.naive =
-        timeContender(contenders.at(race.naive), race.runNaive ? race.runNaive : race.run, false);
+  if (!job.naive.ptx.empty()) {
+    times.naive = timeContender(job.naive, race.runNaive ? race.runNaive : race.run, false);
   }
-  if (const auto found = contenders.find(std::string(exchange::kReference));
-      found != contenders.end()) {
-    times.reference = timeContender(found->second, race.run, false);
-  }
+  if (!job.reference.ptx.empty()) times.reference = timeContender(job.reference, race.run, false);
   // A copy that moves as many bytes as the task does, where that is enough to fill the bus.
   const auto half = static_cast<std::uint64_t>(std::clamp(race.bytes / 2, 64e6, 1e9));
   times.copyGBps = 2.0 * static_cast<double>(half) / bench.gpuWorker().timeCopy(half) / 1e6;

@@ -61,6 +61,11 @@ gpu::KernelWorker& Workbench::gpuWorker() {
   return *gpuWorker_;
 }
 
+void Workbench::requireWorkingGpu() {
+  if (!gpuWorks_) gpu::KernelWorker(job_.mustConfine).allocate(1);
+  gpuWorks_ = true;
+}
+
 std::uint64_t Workbench::instructionBudget() const {
   return timeouts_ == 0 ? job_.instructions : job_.instructions / 10;
 }

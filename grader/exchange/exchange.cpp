@@ -15,8 +15,9 @@ namespace gridstride::exchange {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, ptx, cubin, object, sources, evidence)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, library, onPassing, backend, card, seed, trace, mustConfine,
-                                   fileName, source, debug, optimised, contenders, runtimeFiles,
-                                   cudaLibrary, instructions, seconds, memoryBytes, outputBytes)
+                                   fileName, source, debug, optimised, naive, reference,
+                                   runtimeFiles, cudaLibrary, instructions, seconds, memoryBytes,
+                                   outputBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseReport, result, findings, output, wallClock, trace, notes,
                                    figures, tables, charts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reports, cases, hasOnPassing, error)

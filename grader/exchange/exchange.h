@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,8 +11,7 @@
 // What grading and the cases process tell each other. Both are ours, and of one version.
 namespace gridstride::exchange {
 
-inline constexpr std::string_view kReference = "the reference";  // a key of Job::contenders
-inline constexpr std::string_view kCaseStarts = "running ";      // on the process's standard output
+inline constexpr std::string_view kCaseStarts = "running ";  // on the process's standard output
 
 // One build of one file.
 struct Program {
@@ -35,8 +33,8 @@ struct Job {
 
   std::string fileName, source;  // the student's
   Program debug, optimised;
-  std::map<std::string, Program> contenders;  // by file name, for timing on a GPU
-  std::string cudaLibrary;                    // these two are paths, for a host lesson's worker
+  Program naive, reference;  // for timing on a GPU
+  std::string cudaLibrary;   // these two are paths, for a host lesson's worker
   std::vector<std::string> runtimeFiles;
 
   std::uint64_t instructions = 0;

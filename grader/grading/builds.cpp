@@ -89,20 +89,18 @@ void Builds::keep(const toolchain::Compilation& compilation, toolchain::Build bu
 }
 
 void Builds::addContenders() {
-  const course::Lesson& lesson = assignment_.lesson;
-  std::map<std::string, fs::path> files;
-  if (!lesson.solution.empty()) files.emplace(exchange::kReference, lesson.solution);
-  for (const fs::path& file : lesson.caseFiles) {
-    if (file.extension() == ".cu") files.emplace(file.filename(), file);
-  }
-  for (const auto& [name, file] : files) {
+  const fs::path& solution = assignment_.lesson.solution;
+  if (solution.empty()) return;
+  const fs::path naive = solution.parent_path() / "wrong/naive.cu";
+  for (const auto& [file, program] : {std::pair{solution, &job_.reference}, {naive, &job_.naive}}) {
+    if (!fs::exists(file)) continue;
     const auto& compilation = snapshot(toolchain::readSource(file, file.filename()));
     toolchain::Build built = build(compilation, Mode::Optimised);
     if (!built.ok()) {
       throw Error(
           fmt::format("{} does not compile: {}", file.string(), built.errors.front().message));
     }
-    keep(compilation, std::move(built), job_.contenders[name]);
+    keep(compilation, std::move(built), *program);
   }
 }
 

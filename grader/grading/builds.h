@@ -18,7 +18,7 @@ class Builds {
   const std::vector<Finding>& errors() const { return errors_; }
   bool wallTimeout() const { return wallTimeout_; }
 
-  // Compiles the reference and the .cu files among the lesson's case files. Throws Error.
+  // Compiles the reference and the naive version, where the course has them. Throws Error.
   void addContenders();
 
   // All of a job but the cases to run and their seed.

@@ -105,6 +105,9 @@ TEST(CaseApi, HoldsCountersToBars) {
   EXPECT_THAT(reports.told("Bars.OneBank"), HasSubstr("has 31 bank conflicts for each request"));
   EXPECT_THAT(reports.told("Bars.Own"),
               StartsWith("8 requirement: loads: 32, but the task allows at most 16|"));
+  EXPECT_THAT(reports.told("Bars.Reads"),
+              StartsWith("53 requirement: thread 6 of block 2 reads 8 elements of in, but no "
+                         "thread may read more than 7|"));
   EXPECT_THAT(reports["Bars.LeftOutForAWrongAnswer"].figures, IsEmpty());
 }
 
@@ -125,7 +128,8 @@ TEST(CaseApi, LetsACaseJudge) {
   EXPECT_THAT(output.text, AllOf(StartsWith("thread 0\n"), Not(HasSubstr("thread 20"))));
   EXPECT_TRUE(output.truncated);
 
-  EXPECT_THAT(reports.told("Endless.First"), AllOf(StartsWith("20 timeout"), HasSubstr(" 200000 ")));
+  EXPECT_THAT(reports.told("Endless.First"),
+              AllOf(StartsWith("20 timeout"), HasSubstr(" 200000 ")));
   EXPECT_THAT(reports.told("Endless.Second"),
               AllOf(StartsWith("20 timeout"), HasSubstr(" 20000 ")));
   EXPECT_FALSE(reports["Endless.First"].wallClock);

@@ -18,7 +18,7 @@ lessons:
   - name: marks
     title: Points, private cases and faults of the course
     limits: {file_kib: 4}
-    case_files: [solutions/marks/naive.cu, solutions/marks/twice.h]
+    case_files: [solutions/marks/twice.h]
     points:
       - {name: public, points: 3, cases: [Twice.*]}
       - {name: sharing, points: 2, cases: [Threads.*], needs: [public]}

@@ -83,5 +83,7 @@ BufferMatcher ElementsNear(const std::vector<Sum>& expected);
 // How the work was shared; a failure is a `requirement`. On a GPU they skip the case.
 BufferMatcher EachWrittenOnce();
 BufferMatcher NoThreadWritesMoreThan(std::uint64_t elements);
+// In any one launch; an element that is loaded twice counts twice.
+BufferMatcher NoThreadReadsMoreThan(std::uint64_t elements);
 
 }  // namespace gridstride::cases

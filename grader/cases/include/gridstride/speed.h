@@ -14,13 +14,11 @@ struct Race {
   // Launches the kernels and checks their output. It is called once for each contender, so make
   // the inputs and expected values outside it, and the buffers inside.
   std::function<void()> run;
-  // The naive version: a file of the lesson's `case_files`, by its file name. It has the kernels
-  // that `runNaive` launches, or those of `run` if that is empty.
-  std::string naive;
+  // For the naive version, wrong/naive.cu beside the solution, if `run` does not suit it.
   std::function<void()> runNaive;
 };
 
-// Milliseconds. A contender that is absent, as the reference is in a handout, has none.
+// Milliseconds. A handout has neither the naive version nor the reference.
 struct RaceTimes {
   std::optional<double> yours, naive, reference;
   double copyGBps = 0;

@@ -74,6 +74,13 @@ TEST(Bars, Own) {
                 .where = run.busiestLine(&Counters::globalLoadRequests)});
 }
 
+TEST(Bars, Reads) {
+  const auto in = input("in", randomFloats(128));
+  launch("lopsided", Grid{4}, Block{32}, in, output<float>("out", 128));
+  EXPECT_THAT(in, NoThreadReadsMoreThan(8));
+  EXPECT_THAT(in, NoThreadReadsMoreThan(7));
+}
+
 TEST(Bars, LeftOutForAWrongAnswer) {
   expectCopy("idle");
   expectCoalesced(profileOf("byColumns"));

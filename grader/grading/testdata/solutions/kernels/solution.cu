@@ -47,4 +47,10 @@ __global__ void advance(const T* __restrict__ in, T* out, const Step step) {
 }
 template __global__ void advance(const Particle*, Particle*, Step);
 }
+
+__global__ void lopsided(const float* in, float* out) {
+  float total = 0;
+  for (int i = 0; i < (INDEX == 70 ? 8 : 1); ++i) total += in[i];
+  out[INDEX] = total;
+}
 // END SOLUTION

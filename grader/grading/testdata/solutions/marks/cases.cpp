@@ -10,15 +10,16 @@ TEST(Twice, Small) {
   if (first == -2) throw std::runtime_error("a broken case");
 }
 
-TEST(Threads, Share) { EXPECT_THAT(expectTwice(randomIntegers(50, 1, 1000)), EachWrittenOnce()); }
+TEST(Threads, Share) {
+  const auto out = expectTwice(randomIntegers(50, 1, 1000));
+  EXPECT_THAT(out, EachWrittenOnce());
+  EXPECT_THAT(out, NoThreadWritesMoreThan(1));
+}
 
 TEST(OnPassing, Table) { show(Table{.title = "Well done"}); }
 
 TEST(OnPassing, Race) {
   gpuOnly("timing");
   const auto in = randomIntegers(1 << 24, 1, 1000);
-  race({.title = "Doubling",
-        .bytes = 8 << 24,
-        .run = [&] { expectTwice(in); },
-        .naive = "naive.cu"});
+  race({.title = "Doubling", .bytes = 8 << 24, .run = [&] { expectTwice(in); }});
 }
