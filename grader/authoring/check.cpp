@@ -25,6 +25,7 @@ struct Trial {
   std::string name;  // in a problem
   std::string (*judge)(const report::Result&);
   std::optional<std::uint64_t> seed;
+  bool withExhibits = false;  // also runs the cases that only a pass reaches
 };
 
 struct Problem {
@@ -106,7 +107,7 @@ class Checker {
     std::vector<Trial> trials = {{lesson, {}, stub, judgeStub}};
     for (unsigned i = 0; i < options_.seeds; ++i) {
       trials.push_back({lesson, lesson.solution, solution, judgeRightAnswer,
-                        options_.grading.seed.value_or(course_.seed) + i});
+                        options_.grading.seed.value_or(course_.seed) + i, i == 0});
     }
     if (course_.privateSeed) {
       trials.push_back({lesson, lesson.solution, solution, judgeRightAnswer, course_.privateSeed});
@@ -132,7 +133,7 @@ class Checker {
   Problem attempt(const Trial& trial) const {
     grading::Options options = options_.grading;
     options.ownPractice = true;  // the instructor's own files
-    options.timings = false;
+    options.timings = trial.withExhibits;
     options.displayName = course_.relative(trial.file.empty() ? trial.lesson.exercise : trial.file);
     if (trial.seed) options.seed = trial.seed;
     if (trial.lesson.needsGpu) options.backend = grading::Backend::Auto;

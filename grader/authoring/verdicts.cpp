@@ -13,14 +13,14 @@ namespace {
 
 constexpr std::string_view kExpect = "// expect:", kMark = "// <--";
 
-// The problem, followed by the first finding as a student would see it.
+// The problem, followed by the first finding as a student would see it, but not yet wrapped.
 std::string withFinding(const std::string& problem, const report::Result& result) {
   if (result.findings.empty()) return problem;
   const auto sources = [&](const std::string& file) {
     return file == result.file ? result.source : "";
   };
   const std::string finding =
-      report::renderFindings(std::span(result.findings).first(1), sources, {});
+      report::renderFindings(std::span(result.findings).first(1), sources, {.width = SIZE_MAX});
   return fmt::format("{}:\n{}", problem, trim(finding));
 }
 

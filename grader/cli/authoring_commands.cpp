@@ -110,7 +110,7 @@ int updateCommand(Arguments& arguments) {
       authoring::updateCopy(arguments.courseRoot(), source);
   for (const authoring::Change& change : changes) say(printable(describe(change)) + '\n');
   say(changes.empty() ? "Your copy is up to date.\n"
-                      : "\nYour exercises' edits and your progress are as they were.\n");
+                      : "\nYour work and your progress are as they were.\n");
   return kExitPassed;
 }
 

@@ -62,9 +62,9 @@ class Tally {
 
 std::string summary(const authoring::Proof& proof) {
   if (!proof.skipped.empty()) return proof.skipped;
-  return fmt::format("the solution with {}, the stub, {} and {}", counted(proof.seeds, "seed"),
+  return fmt::format("the solution with {}, the stub, {}, {}", counted(proof.seeds, "seed"),
                      counted(proof.wrongAnswers, "wrong answer"),
-                     counted(proof.rightAnswers, "other right one"));
+                     counted(proof.rightAnswers, "other right answer"));
 }
 
 std::vector<const course::Lesson*> chosenLessons(const course::Course& course,

@@ -51,6 +51,8 @@ std::string Style::wrap(std::string_view text, std::string_view indent,
   std::string wrapped;
   std::string_view lead = first.empty() ? indent : first;
   for (std::string_view rest : splitLines(text)) {
+    const std::string hanging =
+        std::string(indent) + std::string(rest.substr(0, rest.find_first_not_of(' ')));
     std::string line;
     std::size_t used = displayWidth(lead);
     while (!rest.empty()) {
@@ -59,7 +61,7 @@ std::string Style::wrap(std::string_view text, std::string_view indent,
       if (!line.empty() && used + displayWidth(word) > width) {
         wrapped += fmt::format("{}{}\n", lead, line);
         line.clear();
-        lead = indent;
+        lead = hanging;
         used = displayWidth(lead);
         word = trim(word);
       }

@@ -19,7 +19,11 @@ std::string shortName(std::string_view name) { return printable(name.substr(name
 std::string someNames(std::span<const std::string> names) {
   std::vector<std::string> shown;
   for (const std::string& name : names.first(std::min(names.size(), kNamesShown))) {
-    shown.push_back(shortName(name));
+    const auto isNamesake = [&](const std::string& other) {
+      return other != name && shortName(other) == shortName(name);
+    };
+    const bool ambiguous = std::any_of(names.begin(), names.end(), isNamesake);
+    shown.push_back(ambiguous ? printable(name) : shortName(name));
   }
   const std::size_t rest = names.size() - shown.size();
   return fmt::format("{}{}", fmt::join(shown, ", "),

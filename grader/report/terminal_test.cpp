@@ -37,6 +37,12 @@ TEST(Terminal, AFailureShowsItsCauseOnItsLine) {
       "  Seen in: Odd, One, Past and 2 more\n\n");
 }
 
+TEST(Terminal, CasesOfOneNameAreToldApartByTheirSuites) {
+  Result result = failure();
+  result.findings[0].seenIn = {"A.Odd", "B.Odd", "B.Even"};
+  EXPECT_THAT(renderResult(result, {}), HasSubstr("Seen in: A.Odd, B.Odd, Even\n"));
+}
+
 TEST(Terminal, StudentsTextCannotSteerTheTerminal) {
   Result result = failure();
   const std::string hostile = "\x1b[2J\r";
