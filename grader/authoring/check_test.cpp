@@ -64,7 +64,8 @@ TEST_P(SecondToolkit, EveryAnswerGetsItsVerdict) {
   });
   command.environment.push_back(std::string("GRIDSTRIDE_CUDA=") + root);
   const sandbox::Outcome outcome = sandbox::run(command);
-  EXPECT_THAT(outcome.out, testing::HasSubstr("[  PASSED  ] 1 test"));
+  EXPECT_NE(outcome.out.find("[  PASSED  ] 1 test"), std::string::npos)
+      << outcome.out << outcome.err;
 }
 
 INSTANTIATE_TEST_SUITE_P(Course, SecondToolkit, testing::ValuesIn(lessonNames(true)), testName);

@@ -61,6 +61,10 @@ std::string renderFinding(const Finding& finding, const SourceLookup& sources, c
   text += excerpt(finding.where, sources, style);
   for (const RelatedLine& related : finding.related) {
     if (!related.where) continue;
+    if (related.where == finding.where) {
+      text += fmt::format("  On this line too: {}\n", printable(related.role));
+      continue;
+    }
     text += fmt::format("  {}: {}\n", place(related.where), printable(related.role));
     text += excerpt(related.where, sources, style);
   }

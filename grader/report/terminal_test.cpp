@@ -43,6 +43,15 @@ TEST(Terminal, CasesOfOneNameAreToldApartByTheirSuites) {
   EXPECT_THAT(renderResult(result, {}), HasSubstr("Seen in: A.Odd, B.Odd, Even\n"));
 }
 
+TEST(Terminal, ARelatedLineIsShownUnlessItIsTheSameLine) {
+  Result result = failure();
+  result.findings[0].related = {{{result.file, 2}, "the other access"},
+                                {{result.file, 1}, "the launch"}};
+  EXPECT_THAT(renderResult(result, {}),
+              HasSubstr("b[i];\n  On this line too: the other access\n"
+                        "  exercises/lesson1.cu:1: the launch\n    1 | {\n"));
+}
+
 TEST(Terminal, StudentsTextCannotSteerTheTerminal) {
   Result result = failure();
   const std::string hostile = "\x1b[2J\r";
