@@ -50,8 +50,22 @@ toolchain::CompileOptions compileOptions(const Request& request,
     options.includeDirs.push_back(folder);
   }
   options.readable = headersAbove(sources);
+  // The user cannot give nvcc flags, so these two, which only accept more, are given for them.
+  options.flags = {"--extended-lambda"};
+  const auto usesOpenMp = [](const Source& source) {
+    return source.text.find("<omp.h>") != source.text.npos;
+  };
+  if (std::ranges::any_of(sources, usesOpenMp)) options.flags.emplace_back("-Xcompiler=-fopenmp");
   if (request.backend == Backend::Gpu) options.gpuArchitecture = requireCard(request).architecture;
   return options;
+}
+
+// One thread may go through all of the data alone, as in a course's first, serial kernel.
+std::uint64_t allowanceFor(std::span<sim::Allocation* const> memory) {
+  constexpr std::uint64_t kInstructionsForEachByte = 8;
+  std::uint64_t bytes = 0;
+  for (const sim::Allocation* allocation : memory) bytes += allocation->size();
+  return kInstructionsForEachByte * bytes;
 }
 
 runtime::SessionOptions sessionOptions(const Request& request) {
@@ -75,7 +89,8 @@ runtime::SessionOptions sessionOptions(const Request& request) {
   options.onOutput = request.onOutput;
   options.beforeLaunch = [&request, launches = std::uint64_t{0}](
                              const runtime::LaunchContext& context) mutable {
-    if (request.blockBudget != 0) context.launch.blockBudget = request.blockBudget;
+    if (request.blockBudget != 0)
+      context.launch.blockBudget = request.blockBudget + allowanceFor(context.memory);
     if (!request.onProgress) return;
     context.launch.progress = [&request, &context, number = ++launches](std::uint64_t blocksDone) {
       request.onProgress({context.name, number, blocksDone, context.launch.shape.grid.count()});

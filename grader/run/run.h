@@ -32,7 +32,7 @@ struct Request {
   bool inheritStdin = false;
 
   // Past these, code is taken to be endless. Zero means no limit.
-  std::uint64_t blockBudget = 600'000'000;  // warp instructions in one block
+  std::uint64_t blockBudget = 600'000'000;  // warp instructions in one block; data adds more
   std::chrono::seconds hostTime{60};        // processor time of the host code
 
   std::function<void(int stream, std::string_view bytes)> onOutput;

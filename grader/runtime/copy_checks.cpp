@@ -133,8 +133,27 @@ Status checkPointer(State& state, const Call& call, const Side& side) {
   return side.pageable() ? Status::Success : checkAllocated(state, call, side);
 }
 
+// Host code that takes the address of a __device__ variable gets that of a placeholder.
+std::optional<Finding> addressOfSymbol(State& state, const Call& call, const Side& side) {
+  if (!side.pageable()) return {};
+  const HostObject object = state.channel.describe(side.address);
+  if (object.name.empty() || object.where) return {};
+  for (const auto& module : state.options.modules) {
+    for (const ptx::Variable& variable : module->variables) {
+      if (variable.sourceName != object.name || variable.space == ptx::Space::Shared) continue;
+      return badCopy(
+          call,
+          fmt::format("{} is a variable on the device, and host code cannot take its address",
+                      object.name),
+          "On the host its name is only a symbol. Which calls take a symbol?");
+    }
+  }
+  return {};
+}
+
 Finding wrongSide(State& state, const Call& call, const Side& side, const std::string& claim) {
   if (auto finding = addressOfPointer(state, call, side)) return *finding;
+  if (auto finding = addressOfSymbol(state, call, side)) return *finding;
   std::byte probe{};
   if (side.pageable() && !state.channel.read(side.address, {&probe, 1})) {
     return badCopy(call, fmt::format("the {} points at no memory at all", side.role),

@@ -26,7 +26,7 @@ std::vector<Scenario> scenariosIn(const std::string& source) {
     ++number;
     if (line.starts_with("SCENARIO(")) {
       const std::size_t comma = line.find(','), open = line.find('"');
-      const std::string_view expected = line.substr(open + 1, line.rfind('"') - open - 1);
+      const std::string_view expected = line.substr(open + 1, line.find('"', open + 1) - open - 1);
       const std::size_t colon = std::min(expected.find(':'), expected.size());
       scenarios.push_back({std::string(line.substr(9, comma - 9)),
                            std::string(expected.substr(0, colon)),

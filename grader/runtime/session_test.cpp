@@ -50,7 +50,7 @@ void listsFunctions(const SessionOptions& options) {
   EXPECT_EQ(found.where, (SourceLine{"functions.cu", 14}));
   EXPECT_EQ(session.functions("widen").at(0).parameters, "unsigned long, int const*");
   EXPECT_THAT(session.functions("scale"), IsEmpty());
-  EXPECT_EQ(session.functions().size(), 11);
+  EXPECT_EQ(session.functions().size(), 12);
 }
 
 void logsWhatHappened(const SessionOptions& options) {
@@ -147,6 +147,13 @@ void tellsEndingsApart(const SessionOptions& options) {
   EXPECT_EQ(whole.standardOutput(), "from the host\nfrom the device\nafterwards\n");
 }
 
+void leavesNoLuckyZeros(const SessionOptions& options) {
+  Session session(options);
+  call(session, "freeUnset");
+  EXPECT_EQ(session.log().at(0).to.address, 0xfefe'fefe'fefe'fefe);
+  EXPECT_EQ(session.findings().at(0).code, Code::BadFree);
+}
+
 void namesWhatItLacks(const SessionOptions& options) {
   Session session(options);
   EXPECT_THAT([&] { call(session, "useGraphs"); },
@@ -174,6 +181,7 @@ TEST_P(SessionTest, CallsHostFunctions) {
   injectsFailures(program.options);
   keepsVirtualTime(program.options);
   tellsEndingsApart(program.options);
+  leavesNoLuckyZeros(program.options);
   namesWhatItLacks(program.options);
   survivesAHostileWorker(program.options);
 }

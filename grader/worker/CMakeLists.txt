@@ -6,6 +6,8 @@ gridstride_program(worker lib/gridstride SOURCES ${sources}
                    USES lib::dw lib::elf lib::ffi Threads::Threads
                         ${CMAKE_DL_LIBS})
 set_target_properties(worker PROPERTIES ENABLE_EXPORTS ON)
+# Binding a symbol on first use would save registers on the stack that the student is about to get.
+target_link_options(worker PRIVATE -Wl,-z,now)
 target_compile_options(worker PRIVATE -fno-builtin -fasynchronous-unwind-tables)
 set_source_files_properties(heap.cpp own_heap.cpp PROPERTIES COMPILE_OPTIONS -O2)
 

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <dwarf.h>
 
+#include <cstring>
 #include <memory>
 
 #include "worker/link.h"
@@ -58,6 +59,13 @@ std::string parameterList(const std::string& symbol, Dwarf_Die& function) {
   return spellParameters(function);
 }
 
+// Gives the function's unset variables the same bad value everywhere, rather than a lucky zero.
+[[gnu::noinline]] void spoilStack() {
+  char below[64 << 10];
+  std::memset(below, 0xfe, sizeof below);
+  asm volatile("" : : "r"(below) : "memory");
+}
+
 }  // namespace
 
 std::string listFunctions(void* object, std::string_view name) {
@@ -109,6 +117,7 @@ std::optional<std::string> callFunction(void* object, const std::string& symbol,
   std::string result(resultType->size + 4 * sizeof(ffi_arg), '\0');
   turn.reset();
   own.reset();
+  spoilStack();
   ffi_call(&call, FFI_FN(entry), result.data(), values.data());
   result.resize(resultType == &ffi_type_void ? 0 : resultType->size);
   return result;

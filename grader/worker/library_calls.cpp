@@ -1,5 +1,7 @@
 // Takes the place of the libc calls that would otherwise hide something from the grader.
 #include <dlfcn.h>
+#include <strings.h>
+#include <sys/wait.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -31,6 +33,12 @@ void exit(int status) noexcept {
   request(gridstride::protocol::Request::Exit, {static_cast<std::uint64_t>(status)});
   libcs<void(int)>("exit")(status);
   __builtin_unreachable();
+}
+
+// Programs from Windows end with this. Elsewhere the shell does not find it, and they go on.
+int system(const char* command) {
+  if (command != nullptr && strcasecmp(command, "pause") == 0) return W_EXITCODE(127, 0);
+  return libcs<int(const char*)>("system")(command);
 }
 
 std::size_t fwrite(const void* data, std::size_t size, std::size_t count, FILE* file) {

@@ -82,6 +82,11 @@ int shrinkSharedMemory() {
   return result;
 }
 
+void freeUnset() {
+  float* volatile unset;
+  cudaFree(unset);
+}
+
 int main() {
   greet<<<1, 1>>>();
   std::puts("from the host");

@@ -96,6 +96,11 @@ SCENARIO(addressOfSymbol, "bad-copy: no __device__ or __constant__ variable") {
   cudaMemcpyToSymbol(&counter, &h, sizeof h);  // <--
 }
 
+SCENARIO(symbolAsPointer, "bad-copy: table is a variable on the device") {
+  int h[4] = {};
+  cudaMemcpy(table, h, sizeof h, cudaMemcpyHostToDevice);  // <--
+}
+
 SCENARIO(pitchInElements, "bad-copy: pitch is 10") {
   int h[10][10] = {}, *d;
   size_t pitch;
@@ -308,6 +313,8 @@ SCENARIO(endlessPrinting, "timeout: printed more than") {
 SCENARIO(endlessCalls, "timeout: goes on making CUDA calls") {
   for (;;) nothing<<<1, 1>>>();  // <--
 }
+
+SCENARIO(pauseFromWindows, "clean") { CHECK(system("PAUSE") != 0); }
 
 SCENARIO(threadsOfTheHost, "clean") {
   std::vector<std::thread> threads;
