@@ -75,11 +75,8 @@ lessons:
     kind: host
     case_files: [solutions/common/vector_addition.h]
     points:
-      - {name: sums from the GPU, points: 5}
-      - name: any size
-        points: 3
-        cases: [AddOnGpu.NoElements, AddOnGpu.Large*]
-        needs: [sums from the GPU]
+      - {name: sums from the GPU, points: 4, cases: [AddOnGpu.WholeBlocks]}
+      - {name: any size, points: 4, needs: [sums from the GPU]}
       - {name: no leaks, points: 2, findings: [leak], needs: [sums from the GPU]}
     hints:
       - >-
@@ -289,7 +286,8 @@ lessons:
     kind: host
     case_files: [solutions/common/vector_addition.h]
     points:
-      - {name: right sums, points: 2}
+      - {name: right sums, points: 1}
+      - {name: no elements, points: 1, cases: [AddChecked.NoElements], needs: [right sums]}
       - name: failed allocations and copies
         points: 3
         cases: [AddChecked.Each*]
@@ -359,8 +357,9 @@ lessons:
     title: The grid-stride loop
     limits: {instructions: 5000000}
     points:
-      - {name: small grids, points: 7}
-      - {name: large grids, points: 3, cases: [VecAddStride.*MoreThreads*], needs: [small grids]}
+      - {name: small grids, points: 4}
+      - {name: large grids, points: 2, cases: [VecAddStride.*MoreThreads*], needs: [small grids]}
+      - {name: the threads share the work, points: 4, findings: [requirement], needs: [small grids]}
     hints:
       - >-
         With 4 threads and 10 elements, thread 1 has just done element 1. Which is the next element that

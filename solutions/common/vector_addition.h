@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -90,7 +91,10 @@ inline void expectSumsFromAKernel(int n, const Add& add) {
   const Vectors in(n);
   const auto expectRightSums = [&] {
     const auto c = output<float>("c", n);
-    add({}, in, c);
+    const HostRun run = add({}, in, c);
+    std::optional<Circumstance> missingStep;
+    if (!onGpu() && std::ranges::none_of(run.log(), isLaunch))
+      missingStep.emplace("No kernel ran.");
     EXPECT_THAT(c, ElementsEqual(sum(in.a, in.b)));
   };
   if (onGpu()) return expectRightSums();

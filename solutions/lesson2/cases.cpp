@@ -8,6 +8,13 @@ void expectSums(int n) {
   advise(
       "Follow one wrong element through the five steps. Is it copied in, does it get a thread, and "
       "is it copied out?");
+  advise(
+      Code::OutOfBounds,
+      "Is each array as large as the kernel needs? cudaMalloc and cudaMemcpy count bytes, and the "
+      "kernel counts elements. If you changed the kernel, look at its bounds guard too.");
+  advise(Code::UninitializedRead,
+         "Is each input copied to the device before the launch, with its whole size in bytes? And "
+         "is the array that you copy back the one that the kernel wrote?");
   expectSumsFromAKernel(n, [](const CallOptions& options, const Vectors& in, const auto& c) {
     return call(options, "addOnGpu", input("a", in.a), input("b", in.b), c, named("n", in.n));
   });

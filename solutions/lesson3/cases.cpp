@@ -18,13 +18,14 @@ struct Reason {
   std::string detail, advice;
 };
 
-Verdict verify(Adder adder) {
+// The add is broken only for an n of at least `fromN`.
+Verdict verify(Adder adder, int fromN = 0) {
   requireFunction<bool, void (*)(const float*, const float*, float*, int)>("verifyVecAdd");
   advise(Code::Crash,
          "verifyVecAdd must return its answer, so do not use exit or assert on a wrong element. "
          "Also make sure that each array given to add has n floats.");
   const auto seen = inOut("seen", std::vector<Observed>(1));
-  const bool accepted = call<bool>("verifyWith", static_cast<int>(adder), seen).value;
+  const bool accepted = call<bool>("yourCheck", static_cast<int>(adder), fromN, seen).value;
   return {accepted, seen[0]};
 }
 
@@ -44,28 +45,42 @@ std::string wrongElement(const Observed& seen) {
          testing::PrintToString(seen.want) + ", but your check returned true.";
 }
 
-// `hidden` explains how the student's inputs kept the bug from showing at all.
-void expectRejected(Adder adder, const std::string& bug, Reason (*hidden)(const Observed&),
-                    const std::string& overlooked =
-                        "Do you compare every element, for every size, and remember a failure? Is "
-                        "the tolerance small, and does it work in both directions?") {
-  const auto [accepted, seen] = verify(adder);
-  if (!triedAdd(seen) || !accepted) return;
-  const Reason reason = seen.n > 0 ? Reason{wrongElement(seen), overlooked} : hidden(seen);
+constexpr const char* kCompareAll =
+    "Do you compare every element, for every size, and remember a failure? Is the tolerance small, "
+    "and does it work in both directions?";
+
+void failGotThrough(const std::string& bug, std::vector<std::string> details, std::string advice) {
   fail({.code = Code::WrongResult,
         .message = "a broken add got through: it " + bug,
-        .details = {reason.detail},
-        .advice = reason.advice});
+        .details = std::move(details),
+        .advice = std::move(advice)});
 }
 
-Reason hiddenElement(const Observed& /*seen*/) {
-  return {"The right sum for that element is not an ordinary number, so no check can judge it.",
-          "Do you give every input a value, and is each value finite?"};
+// `hidden` explains how the student's inputs kept the bug from showing at all.
+void expectRejected(Adder adder, const std::string& bug, const std::string& how,
+                    Reason (*hidden)(const Observed&)) {
+  const auto [accepted, seen] = verify(adder);
+  if (!triedAdd(seen) || !accepted) return;
+  const Reason reason = seen.n > 0 ? Reason{wrongElement(seen), kCompareAll} : hidden(seen);
+  failGotThrough(bug, {how, reason.detail}, reason.advice);
+}
+
+// In a tiny array even a spot check meets the wrong element, so it is kept for the larger sizes of
+// a check that has any.
+void expectOneElementFound(Adder adder, const std::string& bug, const std::string& advice) {
+  Verdict verdict = verify(adder, kBlock + 1);
+  if (verdict.accepted && verdict.seen.n == 0) verdict = verify(adder);
+  if (!triedAdd(verdict.seen) || !verdict.accepted) return;
+  if (verdict.seen.n > 0) return failGotThrough(bug, {wrongElement(verdict.seen)}, advice);
+  failGotThrough(bug, {"The right sum for that element is NaN, so no check can judge it."},
+                 "Do you give every input an ordinary value?");
 }
 
 Reason hiddenIndex(const Observed& seen) {
   if (seen.largestN == 1) {
-    return {"With n = 1 there is no other element to read.", "Which sizes would show the bug?"};
+    return {
+        "add was called only with n = 1, where there is no other element to read.",
+        "Which sizes would show the bug? Does your function return before it has tried them all?"};
   }
   if (!seen.aVaried || !seen.bVaried) {
     const std::string which = seen.aVaried ? "b" : seen.bVaried ? "a" : "a, and of b,";
@@ -107,34 +122,35 @@ TEST(VerifyVecAdd, AcceptsARightAdd) {
 }
 
 TEST(VerifyVecAdd, FindsOneWrongElementAtTheEnd) {
-  expectRejected(Adder::LastTooHigh, "makes the last element far too large", hiddenElement);
+  expectOneElementFound(Adder::LastTooHigh, "gives one wrong element", kCompareAll);
 }
 
 TEST(VerifyVecAdd, FindsOneWrongElementAtTheStart) {
-  expectRejected(Adder::FirstTooLow, "makes the first element far too small", hiddenElement);
+  expectOneElementFound(Adder::FirstTooLow, "gives one wrong element", kCompareAll);
 }
 
 TEST(VerifyVecAdd, FindsAnIndexThatIgnoresTheBlock) {
-  expectRejected(Adder::IgnoresBlock, "reads the first 256 inputs again for every block",
-                 hiddenIndex);
+  expectRejected(Adder::IgnoresBlock, "reads at a wrong index",
+                 "It reads the first 256 inputs again for every block.", hiddenIndex);
 }
 
 TEST(VerifyVecAdd, FindsAWrongIndexIntoA) {
-  expectRejected(Adder::ReadsNextA, "reads a[i + 1] instead of a[i]", hiddenIndex);
+  expectRejected(Adder::ReadsNextA, "reads at a wrong index", "It reads a[i + 1] instead of a[i].",
+                 hiddenIndex);
 }
 
 TEST(VerifyVecAdd, FindsAWrongIndexIntoB) {
-  expectRejected(Adder::ReadsFirstB, "reads b[0] instead of b[i]", hiddenIndex);
+  expectRejected(Adder::ReadsFirstB, "reads at a wrong index", "It reads b[0] instead of b[i].",
+                 hiddenIndex);
 }
 
 TEST(VerifyVecAdd, FindsADroppedTail) {
-  expectRejected(Adder::DropsTail, "does not write the tail when n is not a multiple of 256",
+  expectRejected(Adder::DropsTail, "drops the tail", "It writes only whole blocks of 256 elements.",
                  hiddenTail);
 }
 
 TEST(VerifyVecAdd, FindsOneNaN) {
-  expectRejected(
-      Adder::OneNaN, "writes one NaN", hiddenElement,
-      "With a NaN, <, >, <=, >= and == are all false, and fmax ignores it. What does your "
-      "comparison do then? And does it see every element?");
+  expectOneElementFound(Adder::OneNaN, "writes one NaN",
+                        "With a NaN, <, >, <=, >= and == are all false, and fmax ignores it. What "
+                        "does your comparison do then? And does it see every element?");
 }

@@ -7,12 +7,13 @@ bool verifyVecAdd(void (*add)(const float* a, const float* b, float* c, int n));
 namespace {
 
 Adder adder = Adder::Right;
+int smallestBroken = 0;  // add is right for a smaller n
 Observed* observed = nullptr;
 
 float elementOf(const float* a, const float* b, const float* c, int n, int i) {
   const float sum = a[i] + b[i];
   const float far = 1000 + 2 * std::fabs(sum);  // beyond any honest tolerance
-  switch (adder) {
+  switch (n < smallestBroken ? Adder::Right : adder) {
     case Adder::Right: return sum;
     case Adder::FirstTooLow: return i == 0 ? -far : sum;
     case Adder::LastTooHigh: return i == n - 1 ? far : sum;
@@ -47,7 +48,9 @@ void add(const float* a, const float* b, float* c, int n) {
 
 }  // namespace
 
-bool verifyWith(int which, Observed* seen) {
+// Feedback may name this function, so it is named from the student's side.
+bool yourCheck(int which, int fromN, Observed* seen) {
+  smallestBroken = fromN;
   adder = static_cast<Adder>(which);
   observed = seen;
   return verifyVecAdd(add);

@@ -45,8 +45,7 @@ inline void timeCpuLoop(std::vector<Row>& rows) {
           std::chrono::steady_clock::now() - start;
       time = took.count() / repeats;
     }
-    std::ranges::sort(times);
-    row.cpuMs = times[1];
+    row.cpuMs = std::ranges::min(times);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <string>
 
@@ -105,8 +106,16 @@ inline Fault alsoCovers(const Coverage& covers, Time time, Work work, const std:
                covers.lineIn(time, work));
 }
 
-inline bool isReading(const Call& call) {
-  return call.kind == CallKind::Clock || call.kind == CallKind::EventRecord;
+// The host's steps from each reading of a clock, or recording of an event, to the next.
+inline std::vector<double> stepsBetweenReadings(const Coverage& covers) {
+  std::vector<double> gaps;
+  const Call* previous = nullptr;
+  for (const Call& call : covers.log()) {
+    if (call.kind != CallKind::Clock && call.kind != CallKind::EventRecord) continue;
+    if (previous) gaps.push_back(static_cast<double>(call.hostSteps - previous->hostSteps));
+    previous = &call;
+  }
+  return gaps;
 }
 
 inline Fault judgeCpuMs(const Coverage& covers) {
@@ -118,20 +127,17 @@ inline Fault judgeCpuMs(const Coverage& covers) {
 
   const double steps = covers.of(kTime, Work::HostSteps);
   const double loop = Coverage::kN / 16.0;  // the fewest steps of a loop, even an unrolled one
-  const Call* previous = nullptr;
-  double between = 0;  // steps from the first reading to the last
-  for (const Call& call : covers.log()) {
-    if (!isReading(call)) continue;
-    const auto gap = static_cast<double>(previous ? call.hostSteps - previous->hostSteps : 0);
-    if (Fault found = gap >= loop ? wrongUnit(kTime, steps / gap) : std::nullopt) return found;
-    between += gap;
-    previous = &call;
+  const std::vector<double> gaps = stepsBetweenReadings(covers);
+  const bool isOneGap = std::ranges::any_of(gaps, [&](double gap) { return about(steps, gap); });
+  for (const double gap : gaps) {
+    if (isOneGap || gap < loop) continue;
+    if (Fault found = wrongUnit(kTime, steps / gap)) return found;
   }
   if (steps < loop) {
     return fault("cpuMs does not cover a CPU loop over the n elements",
                  "Is the whole loop between the two readings of the clock?");
   }
-  if (steps > between * (1 + kSlack)) return tooLarge(kTime);
+  if (steps > std::reduce(gaps.begin(), gaps.end()) * (1 + kSlack)) return tooLarge(kTime);
   return wrongValue(covers, kTime);
 }
 
@@ -198,16 +204,18 @@ inline Fault leftOutOfTotal(const Coverage& covers) {
   const bool lacksOut =
       needsCopy(covers, Work::CopyOut) && covers.of(Time::Total, Work::CopyOut) < 1 - kSlack;
   std::vector<std::string> missing;
-  if (lacksIn) missing.emplace_back(about(in, 1) ? "one of the copies in" : "the copies in");
+  if (lacksIn)
+    missing.emplace_back(about(in, 1) ? "one of the two copies to the GPU"
+                                      : "the copies to the GPU");
   if (covers.of(Time::Total, Work::Kernel) < 1 - kSlack) missing.emplace_back("the kernel");
-  if (lacksOut) missing.emplace_back("the copy out");
+  if (lacksOut) missing.emplace_back("the copy back to the host");
   if (missing.empty()) return std::nullopt;
 
   std::string list = missing.front();
   for (std::size_t i = 1; i < missing.size(); ++i) {
-    list += (i + 1 == missing.size() ? " and " : ", ") + missing[i];
+    list += (i + 1 == missing.size() ? " or " : ", ") + missing[i];
   }
-  return fault("totalMs leaves out " + list,
+  return fault("totalMs does not cover " + list,
                "It must start before a and b are copied to the GPU, and stop when c has arrived "
                "back on the host.");
 }
@@ -234,7 +242,9 @@ inline Fault judgeTotalMs(const Coverage& covers) {
 inline std::string extraInTotal(const Coverage& covers) {
   if (covers.of(Time::Total, Work::FirstLaunch) > kSome) return "the warm-up";
   if (covers.of(Time::Total, Work::Kernel) > 1 + kSlack) return "more than one run of the kernel";
-  if (covers.of(Time::Total, Work::HostSteps) > Coverage::kN / 2.0) return "a loop on the CPU";
+  // Without copies, loops on the CPU are how the data reaches managed memory.
+  const bool loops = covers.of(Time::Total, Work::HostSteps) > Coverage::kN / 2.0;
+  if (loops && covers.done(Work::CopyIn) > 0) return "a loop on the CPU";
   return "";
 }
 

@@ -1,5 +1,6 @@
 #include <driver_types.h>
 
+#include <csignal>
 #include <map>
 
 #include "../common/vector_addition.h"
@@ -64,10 +65,14 @@ bool followsFromTheFailure(const Finding& finding) {
 
 // Whether the run was right.
 bool judge(const Outcome& run, const Failure& failure) {
-  if (run.ending == HostRun::Ending::Exited) {
+  const bool aborted = run.ending == HostRun::Ending::Crashed && run.exitStatus == 128 + SIGABRT;
+  if (run.ending == HostRun::Ending::Exited || aborted) {
+    static const SourceLine kFirst =
+        run.endedAt;  // one macro is one mistake, on however many lines
     fail({.code = Code::Requirement,
-          .message = "addChecked calls exit after an error, which ends the whole program",
-          .where = run.endedAt,
+          .message = std::string("addChecked ") + (aborted ? "aborts" : "calls exit") +
+                     " after an error, which ends the whole program",
+          .where = kFirst,
           .advice = "Return the error instead, so that the caller can decide what to do. Change "
                     "your macro, and remember the memory that is already allocated."});
     return false;

@@ -1,4 +1,4 @@
-// expect: requirement
+// expect: wrong-result
 // The stride adds where it should multiply.
 __global__ void vecAddStride(const float* a, const float* b, float* c, int n) {
   int first = blockIdx.x * blockDim.x + threadIdx.x;
