@@ -108,7 +108,8 @@ void allowWhatIsNeeded(Role role) {
     // The driver listens on a local socket. Without connect, this type reaches nobody.
     filter.allow("socket", {is(0, AF_UNIX), masked(1, 0xf, SOCK_SEQPACKET)});
     filter.allow("socket", {is(0, AF_UNIX), masked(1, 0xf, SOCK_STREAM)});
-    filter.add(SCMP_ACT_ERRNO(ENOENT), "connect");
+    // It first removes the socket's name, and gives up on any other error than this one.
+    filter.add(SCMP_ACT_ERRNO(ENOENT), "connect unlink unlinkat");
   } else {
     for (const int request : {TCGETS, TIOCGWINSZ, FIONREAD})
       filter.allow("ioctl", {is(1, request)});
