@@ -107,6 +107,13 @@ TEST(Compilation, SaysWhatToWriteForWhatCuda13Removed) {
                           Field(&Finding::advice, HasSubstr("cudaDevAttrClockRate"))));
 }
 
+TEST(Compilation, IncludingItsOwnOutputDoesNotStallTheCompiler) {
+  CompileOptions options = practice();
+  options.limits.wallTime = std::chrono::seconds(60);
+  const Build build = compilationOf("#include \"/proc/self/fd/2\"\n", options).ptx(Mode::Debug);
+  EXPECT_THAT(build.errors, ElementsAre(findingAt(Code::CompileError, 1, "/proc/self/fd/2")));
+}
+
 TEST(Compilation, ABadFlagIsNotTheStudentsFault) {
   CompileOptions options = practice();
   options.flags = {"--no-such-flag"};

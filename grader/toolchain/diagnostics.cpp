@@ -17,6 +17,8 @@ constexpr std::size_t kMaxDetails = 4;
 constexpr std::size_t kMaxEvidence = 20;
 constexpr int kUsedBeforeSet = 549;
 constexpr int kSubscriptOutOfRange = 175;
+constexpr int kReadOnHost = 20091;
+constexpr int kWrittenOnHost = 20092;
 
 std::string shortened(std::string_view text) {
   if (text.size() <= kMaxMessageBytes) return std::string(text);
@@ -125,6 +127,13 @@ std::optional<Finding> evidenceAt(const Located& place, const SourceMap& map) {
                      .message = "a constant index is outside the array",
                      .where = where,
                      .advice = "An array of N elements has the indices 0 to N - 1."};
+    case kReadOnHost:
+    case kWrittenOnHost:
+      return Finding{.code = Code::DevicePointerOnHost,
+                     .message = shortened(after(place.rest, ": ")),
+                     .where = where,
+                     .details = {"Host code reaches only a stand-in for it, which no kernel sees."},
+                     .advice = "Which calls copy to or from a symbol?"};
     default: return std::nullopt;
   }
 }

@@ -55,6 +55,16 @@ TEST(Diagnostics, AWarningThatMentionsAnErrorIsNone) {
   EXPECT_TRUE(errorsIn("t.cu:1:2: warning: #warning fatal error: no\n").empty());
 }
 
+TEST(Diagnostics, HostCodeThatUsesADeviceVariableIsEvidence) {
+  const auto said = readCompilerOutput(
+      "t.cu(2): warning #20092-D: a __device__ variable \"d\" cannot be directly written in a host "
+      "function\n",
+      kMap);
+  ASSERT_EQ(said.evidence.size(), 1);
+  EXPECT_EQ(said.evidence[0].code, Code::DevicePointerOnHost);
+  EXPECT_EQ(said.evidence[0].where.line, 2);
+}
+
 TEST(Diagnostics, ALibraryOfNvidiasIsTheGradersLimit) {
   EXPECT_THAT(
       [] { readLinkerOutput("ld: /s/t.cu:4: undefined reference to `cublasCreate_v2'", kMap, ""); },

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -14,9 +15,11 @@ namespace gridstride::sandbox {
 namespace {
 
 struct Pipe {
-  Pipe() {
+  explicit Pipe(bool asSocket = false) {
     std::array<int, 2> ends{};
-    checked(::pipe2(ends.data(), O_CLOEXEC), "make a pipe");
+    checked(asSocket ? ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
+                     : ::pipe2(ends.data(), O_CLOEXEC),
+            "make a pipe");
     reader = Descriptor(ends[0]);
     writer = Descriptor(ends[1]);
   }
@@ -72,8 +75,10 @@ void arrangeDescriptors(const Orders& orders, const Pipe& out, const Pipe& err) 
 
 Child::Child(const Orders& orders) {
   checked(::prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
-  Pipe out;
-  Pipe err;
+  // #include "/dev/stdout" would wait on a pipe for ever. A socket cannot be opened by name.
+  const bool compiler = orders.settings.confined && orders.settings.role == Role::Compiler;
+  Pipe out(compiler);
+  Pipe err(compiler);
   Pipe failure;
   pid_ = checked(::fork(), "start a process");
   if (pid_ == 0) becomeProgram(orders, out, err, failure);

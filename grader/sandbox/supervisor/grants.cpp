@@ -24,8 +24,7 @@ void grantMatches(std::vector<Grant>& grants, Access access,
 // Never all of /usr or /usr/local: an installed course, with its solutions, is in their share/.
 std::vector<Grant> grantsFor(const Orders& orders) {
   std::vector<Grant> grants;
-  grantMatches(grants, Access::Read,
-               {"/lib*", "/usr/lib*", "/etc/{ld.so.cache,localtime}", "/dev/{random,urandom}"});
+  grantMatches(grants, Access::Read, {"/lib*", "/usr/lib*", "/etc/{ld.so.cache,localtime}"});
   grantMatches(grants, Access::Write, {"/dev/null"});
 
   const Role role = orders.settings.role;
@@ -35,7 +34,8 @@ std::vector<Grant> grantsFor(const Orders& orders) {
     // For /proc/self/exe, which Landlock does not hide. The namespace guards others' secrets.
     if (orders.settings.host.landlock == 0) grants.push_back({"/proc"});
   } else {
-    grantMatches(grants, Access::Read, {"/proc/self", "/sys/devices/system/cpu"});
+    grantMatches(grants, Access::Read,
+                 {"/proc/self", "/sys/devices/system/cpu", "/dev/{random,urandom}"});
   }
   if (role == Role::GpuWorker) {
     grantMatches(grants, Access::Read,
