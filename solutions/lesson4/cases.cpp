@@ -7,6 +7,15 @@ using namespace vector_addition;
 
 namespace {
 
+// All that a real GPU can show about the times. A coarse clock may read 0 for a tiny n.
+void expectPlausibleTimes(const Timing& timing, int n) {
+  for (const Time time : {Time::Cpu, Time::Kernel, Time::Total}) {
+    if (std::isfinite(timing[time]) && timing[time] >= 0) continue;
+    fail(fault(nameOf(time) + " is not a time for n = " + count(n),
+               "Is it always set? Check the value that each CUDA call returns."));
+  }
+}
+
 // c may honestly hold the CPU's sums, so the kernel's are looked for in the device's memory.
 void expectSums(int n) {
   const Vectors in(n);
@@ -23,7 +32,9 @@ void expectSums(int n) {
   }
   const Timing timing = timeVecAdd(options, in);
   EXPECT_THAT(timing.c, ElementsEqual(sums));
-  if (onGpu() || hasFindings() || unseen.empty()) return;
+  if (hasFindings()) return;
+  if (onGpu()) return expectPlausibleTimes(timing, n);
+  if (unseen.empty()) return;
   fail(fault("c is right, but no kernel computed all of its " + count(n) + " sums",
              "The GPU must do the same work as the CPU. Do you launch the kernel, with a thread "
              "for every element?",
