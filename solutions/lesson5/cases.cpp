@@ -91,6 +91,10 @@ bool judge(const Outcome& run, const Failure& failure) {
     if (finding.code == Code::Leak) {
       finding.advice =
           "Which way out does the function take then? Is this array freed on that way?";
+    } else if (finding.code == Code::BadFree) {
+      finding.advice =
+          "Has this pointer been allocated, and not yet freed, on that way out? A pointer that "
+          "starts as nullptr is always safe to give to cudaFree.";
     }
     fail(std::move(finding));
   }
