@@ -42,7 +42,7 @@ class Reporter : public testing::EmptyTestEventListener {
   void OnTestPartResult(const testing::TestPartResult& part) override {
     if (part.passed()) return;
     const bool thrown = part.file_name() == nullptr;
-    if (!case_ || (thrown && !case_->ended())) {
+    if (!case_ || (thrown ? !case_->ended() : isMisuse(part))) {
       giveUp(thrown ? exceptionText(part.summary()) : part.summary());
     } else if (part.skipped()) {
       case_->report.result.skipReason = *part.message() != '\0' ? trim(part.message()) : "skipped";
@@ -58,6 +58,12 @@ class Reporter : public testing::EmptyTestEventListener {
   }
 
  private:
+  // GoogleTest reports its own complaints, such as a TEST_P with no values, as failed expectations.
+  bool isMisuse(const testing::TestPartResult& part) const {
+    return name_.starts_with("GoogleTestVerification.") ||
+           std::string_view(part.file_name()).ends_with("/gtest.cc");
+  }
+
   void giveUp(const std::string& why) {
     if (!reports_.error.empty()) return;
     reports_.error = case_ ? fmt::format("the case {} could not be run: {}", name_, why) : why;

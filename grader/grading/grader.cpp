@@ -95,6 +95,9 @@ report::Result Grader::grade(const course::Course& course, const course::Lesson&
   if (card != nullptr) {
     result.backend = report::Backend::Gpu;
     result.card = card->name;
+    result.notes.emplace_back(
+        "The checks for stray reads, undefined values, races and leaks were skipped: only the "
+        "simulator can make them.");
   }
 
   Round round(assignment, card);

@@ -115,7 +115,13 @@ TEST_F(Grading, ACaseThatCrashesThrowsOrDoesNotCompileIsTheCoursesFault) {
                   AllOf(HasSubstr("the case Twice.Small"), HasSubstr("fault of the course"))));
   EXPECT_THAT([&] { grade("out[i] = -2;"); },
               ThrowsMessage<Error>("marks: the case Twice.Small could not be run: a broken case"));
+  EXPECT_THAT([&] { grade("out[i] = -3;"); },
+              ThrowsMessage<Error>(HasSubstr("fault of the course")));
   lesson_.cases = folder_ / "cases.cpp";
+  writeFile(lesson_.cases,
+            "#include <gtest/gtest.h>\nusing Sizes = testing::TestWithParam<int>; TEST_P(Sizes, "
+            "None) {}");
+  EXPECT_THAT([&] { grade(""); }, ThrowsMessage<Error>(HasSubstr("never instantiated")));
   writeFile(lesson_.cases, "not C++");
   EXPECT_THAT([&] { grade(""); }, ThrowsMessage<Error>(HasSubstr("cases.cpp does not compile")));
 }
