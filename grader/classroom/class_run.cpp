@@ -176,7 +176,7 @@ std::vector<Job> ClassRun::pendingJobs(const Shard& shard, Summary& summary) con
   std::erase_if(jobs, [&](const Job& job) { return !shard.has(job.number); });
   const std::size_t kept =
       std::erase_if(jobs, [&](const Job& job) { return store_.load(job.key); });
-  summary.facts.push_back(fmt::format("{} to grade, and {} graded before and unchanged.",
+  summary.facts.push_back(fmt::format("{} to grade, and {} graded before.",
                                       counted(jobs.size(), "different file"), kept));
   return jobs;
 }

@@ -41,14 +41,6 @@ std::string_view title(std::string_view heading) {
   return isDigits(id) ? trim(heading.substr(0, open)) : heading;
 }
 
-// A spreadsheet may have saved the id 1001 as "1001.0".
-std::string_view wholeId(std::string_view id) {
-  const std::size_t point = id.find('.');
-  const bool onlyZeros = point != std::string_view::npos &&
-                         id.find_first_not_of('0', point + 1) == std::string_view::npos;
-  return onlyZeros ? id.substr(0, point) : id;
-}
-
 }  // namespace
 
 Gradebook::Gradebook(GradebookOptions options) : options_(std::move(options)) {
@@ -92,17 +84,17 @@ void Gradebook::readCanvas() {
   column_ = findColumn(options_.column);
   const std::size_t id = header.find("ID").value_or(kNoColumn);
   if (column_ == id) throw Error("--column names the column of the students' ids");
+  const std::size_t sisId = header.find("SIS User ID").value_or(kNoColumn);
+  const std::size_t login = header.find("SIS Login ID").value_or(kNoColumn);
   const std::size_t first = header.find("FirstName").value_or(kNoColumn);
   const std::size_t name = header.find("Student").value_or(header.find("LastName").value_or(0));
   const auto points = std::ranges::find_if(
       sheet_->rows, [&](const Row& row) { return row[id].empty() && row.find("Points Possible"); });
 
   for (const Row& row : std::span(sheet_->rows).subspan(1)) {
-    // Canvas puts rows about the columns, such as "Manual Posting", above the students.
-    if (row[id] == header[id] ||
-        (row[id].empty() && (row[name].empty() || row.find("Points Possible")))) {
+    // Rows such as "Manual Posting", "Points Possible" and a total are nobody's.
+    if (row[id] == header[id] || (row[id].empty() && row[sisId].empty() && row[login].empty()))
       continue;
-    }
     const std::string fullName =
         row[first].empty() ? std::string(row[name]) : fmt::format("{}, {}", row[name], row[first]);
     const bool hasPoints = points != sheet_->rows.end();
@@ -152,20 +144,18 @@ void Gradebook::addMember(const Row& row, std::string_view name, std::string_vie
   members_.push_back(std::move(member));
 }
 
-Gradebook::Member* Gradebook::match(const Student& student) {
+std::vector<Gradebook::Member*> Gradebook::matches(const Student& student) {
   if (student.origin != Origin::Folder && student.origin != origin_) {
     throw Error(
         fmt::format("the submissions and {} are from different systems, whose ids do not match",
                     options_.file.string()));
   }
-  Member* found = nullptr;
+  std::vector<Member*> found;
   const std::string alias = lowerCase(student.id);
   for (Member& member : members_) {
     const bool isAlias =
         student.origin == Origin::Folder && std::ranges::count(member.aliases, alias) > 0;
-    if (member.id != student.id && !isAlias) continue;
-    if (found != nullptr) return nullptr;
-    found = &member;
+    if (member.id == student.id || isAlias) found.push_back(&member);
   }
   return found;
 }
@@ -173,10 +163,11 @@ Gradebook::Member* Gradebook::match(const Student& student) {
 std::vector<std::string> Gradebook::enrol(std::vector<Student>& students, std::size_t lessons) {
   std::vector<std::string> notices;
   for (const Student& student : students) {
-    Member* member = match(student);
-    if (member == nullptr) {
-      notices.push_back(student.label() + " matches no one row of the gradebook.");
-    } else if (!member->studentId.empty()) {
+    const std::vector<Member*> found = matches(student);
+    if (found.size() != 1) {
+      notices.push_back(fmt::format("{} matches {} of the gradebook.", student.label(),
+                                    found.empty() ? "no row" : "more than one row"));
+    } else if (Member* member = found[0]; !member->studentId.empty()) {
       throw Error(fmt::format("{}: the folders {} and {} are both {}'s. Keep one.",
                               sheet_->where(*member->row), member->studentId, student.id,
                               member->name));

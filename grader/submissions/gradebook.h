@@ -56,7 +56,7 @@ class Gradebook {
   std::size_t findColumn(const std::string& heading) const;
   void addMember(const Row& row, std::string_view name, std::string_view id, const Row& maximumRow,
                  std::size_t maximumColumn);
-  Member* match(const Student& student);
+  std::vector<Member*> matches(const Student& student);
 
   GradebookOptions options_;
   std::shared_ptr<const Sheet> sheet_;

@@ -49,7 +49,7 @@ TEST_F(Sheets, CanvasIsScaledAndOtherwiseUntouched) {
       kCanvasTop +
           "\"Lee, A\",1,,a,S,7.5,\"9\"\r\n\"Lee, "
           "A\",2,,b,S,0,\r\nKim,3,,c,S,25\r\nOh,4,,d,S,,\r\n");
-  EXPECT_THAT(notices_, ElementsAre("9 matches no one row of the gradebook.",
+  EXPECT_THAT(notices_, ElementsAre("9 matches no row of the gradebook.",
                                     "Oh (4) is in the gradebook, and has no submission."));
   EXPECT_EQ(students_.back().label(), "Oh (4)");
 }

@@ -142,8 +142,9 @@ void holdForStrays(std::vector<Student>& students, const std::vector<std::string
       Work& work = students[s].work[i];
       if (work.state != Work::State::Missing || !(handedIn.empty() || handedIn.contains(i)))
         continue;
-      work = {.state = Work::State::Held,
-              .reason = fmt::format("no file has its name, and it may be {}", strays[s])};
+      work = {
+          .state = Work::State::Held,
+          .reason = fmt::format("no file is named for it, and the work may be in {}", strays[s])};
     }
   }
 }

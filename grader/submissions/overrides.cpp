@@ -29,7 +29,7 @@ Columns columnsOf(const Row& header) {
 }
 
 Override readRow(const Sheet& sheet, const Row& row, const Columns& columns) {
-  Override entry{.student = oneLine(row[columns.student]),
+  Override entry{.student = oneLine(wholeId(row[columns.student])),
                  .lesson = oneLine(row[columns.lesson]),
                  .reason = printable(row[columns.reason]),
                  .where = sheet.where(row)};

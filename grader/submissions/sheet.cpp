@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "submissions/names.h"
 #include "support/error.h"
@@ -133,16 +135,23 @@ std::optional<Sheet> readSheet(const fs::path& file, const TableStart& isStart) 
 }
 
 std::optional<double> parseNumber(std::string_view text) {
-  const std::size_t point = text.find_last_of(".,");
-  std::string whole(text.substr(0, point));
-  const std::string decimals(point == std::string_view::npos ? "0" : text.substr(point + 1));
-  if (point != std::string_view::npos) {
-    const bool grouped = std::erase(whole, text[point] == '.' ? ',' : '.') > 0;
-    if (!grouped && text[point] == ',' && decimals.size() == 3) return std::nullopt;
-    if (whole.empty()) whole = "0";
+  std::string number(text);
+  if (const std::size_t point = text.find_last_of(".,"); point != std::string_view::npos) {
+    const bool grouped = std::erase(number, text[point] == '.' ? ',' : '.') > 0;
+    if (!grouped && text[point] == ',' && text.size() - point == 4) return std::nullopt;
+    std::ranges::replace(number, ',', '.');
   }
-  if (!isDigits(whole) || !isDigits(decimals)) return std::nullopt;
-  return std::strtod((whole + '.' + decimals).c_str(), nullptr);
+  double value = 0;
+  const auto [end, problem] = std::from_chars(number.data(), number.data() + number.size(), value);
+  const bool isWhole = problem == std::errc() && end == number.data() + number.size();
+  if (!isWhole || !std::isfinite(value) || std::signbit(value)) return std::nullopt;
+  return value;
+}
+
+std::string_view wholeId(std::string_view id) {
+  const std::string_view whole = id.substr(0, id.find('.'));
+  const bool onlyZeros = id.find_first_not_of('0', whole.size() + 1) == std::string_view::npos;
+  return isDigits(whole) && onlyZeros ? whole : id;
 }
 
 std::string formatScore(double score) {

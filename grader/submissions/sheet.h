@@ -47,6 +47,9 @@ std::optional<Sheet> readSheet(const fs::path& file, const TableStart& isStart);
 // A number with a decimal point or comma. Nothing for any other text, and for "1,000".
 std::optional<double> parseNumber(std::string_view text);
 
+// An id as it was before a spreadsheet saved 1001 as "1001.0".
+std::string_view wholeId(std::string_view id);
+
 // With at most two decimals, and no zeros after the last that counts.
 std::string formatScore(double score);
 

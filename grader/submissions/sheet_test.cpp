@@ -30,7 +30,7 @@ TEST(Overrides, AreTheSameHoweverTheyWereSaved) {
   for (const char* csv : {
            "student,lesson,score,reason\n11,lesson1,7.5,\"ill, excused\"\n",
            "\xEF\xBB\xBFStudent;Lesson;Score;Reason\r\n;;;\r\n11;lesson1;7,5;ill, excused\r\n",
-           "Regrades\n\nreason\tscore\tID\tlesson\nill, excused\t7.50\t11\tlesson1",
+           "Regrades\n\nreason\tscore\tID\tlesson\nill, excused\t7.50\t11.0\tlesson1",
            "student, lesson, score, reason\r11, lesson1, 7.5, ill, excused\r",
            "11,lesson1,7.5,\"ill, excused\"\n",
        }) {
@@ -56,10 +56,11 @@ TEST(Overrides, AMistakeIsNamedWithItsLine) {
 
 TEST(Numbers, HaveAPointOrAComma) {
   EXPECT_EQ(parseNumber("10"), 10);
+  EXPECT_EQ(parseNumber("2.5E+01"), 25);
   EXPECT_EQ(parseNumber("10,50"), 10.5);
   EXPECT_EQ(parseNumber("1,000.00"), 1000);
   EXPECT_EQ(parseNumber("1.000,00"), 1000);
-  for (const char* text : {"", ".", "1,000", "1e3", "nan", "80%", "1.2.3"})
+  for (const char* text : {"", ".", "1,000", "-0", "nan", "80%", "1.2.3"})
     EXPECT_FALSE(parseNumber(text)) << text;
   EXPECT_EQ(formatScore(100), "100");
   EXPECT_EQ(formatScore(0), "0");
