@@ -124,10 +124,10 @@ Patterns genericPatterns() {
   Patterns patterns;
   for (const std::string space : {"global", "shared", "local"}) {
     const std::string generic = fmt::format("cvta.{0}.u64 u64, {0}; st.{0}.b64 [{0}], a;", space);
-    const std::string reread = fmt::format("ld.{0}.b64 y, [{0}];", space);
+    const std::string store =
+        fmt::format("$ [u64+4], b; mov.b64 x, b; ld.{0}.b64 y, [{0}];", space);
     patterns.push_back({"ld<|.volatile>.<s8|u16|s32|u64>", "l=l", generic + "$ x, [u64];", space});
-    patterns.push_back({"st<|.volatile>.<u8|u32>", "ll=ll",
-                        generic + "$ [u64+4], b; mov.b64 x, b;" + reread, space});
+    patterns.push_back({"st<|.volatile>.<u8|u32>", "ll=ll", generic + store, space});
     patterns.push_back({"isspacep.<global|shared|local>", "p=l", generic + "$ x, u64;", space});
     if (space == "local") continue;
     patterns.push_back(
