@@ -299,13 +299,18 @@ void RaceCheck::report(const Visit& visit, const Touch& touch, Role role) {
   const AccessKind otherKind = role == kWriter    ? AccessKind::Write
                                : role == kUpdater ? AccessKind::Atomic
                                                   : AccessKind::Read;
+  // As in `sum += x`: this store follows its own load, and the other thread stores there too.
   const auto readHere = [&](Role reader) {
     const Cells* readers = touch.chunk[reader];
     return readers != nullptr && readers->who[touch.cell()] == visit.first + touch.lane &&
            readers->stamp[touch.cell()] == visit.stamp;
   };
-  const bool lostUpdate = low == high && (readHere(kReader) || readHere(kLatestReader)) &&
-                          access.ordering == Ordering::Plain;
+  const int otherLane = cells.who[touch.cell()] % kWarpSize;
+  const bool storesToo =
+      role == kWriter || ((access.lanes & laneBit(otherLane)) != 0 &&
+                          access.offsets[otherLane] == access.offsets[touch.lane]);
+  const bool lostUpdate = low == high && access.kind == AccessKind::Write && storesToo &&
+                          (readHere(kReader) || readHere(kLatestReader));
   journal_.add(describeRace(journal_.launch().shape, access.allocation,
                             touch.granule << visit.shift(),
                             {visit.first + touch.lane, access.kind, access.site},

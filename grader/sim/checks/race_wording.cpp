@@ -30,6 +30,10 @@ std::string_view adviceFor(const Racer& a, const Racer& b, bool lostUpdate) {
   }
   if (sameBlock(a.who, b.who))
     return "Which of the two must come first, and what makes the other wait?";
+  if (a.site.id == b.site.id) {
+    return "Should threads of different blocks share this element? If they all update it, what "
+           "would make each update one step?";
+  }
   return "What in a CUDA program does wait for every block to finish?";
 }
 
