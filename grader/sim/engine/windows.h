@@ -10,7 +10,7 @@ namespace gridstride::sim {
 // Each local variable of each call frame has a slot, and lies in the middle of it.
 inline constexpr Address kLocalBegin{0x0100'0000'0000};
 inline constexpr Address kLocalEnd{0x0700'0000'0000};
-inline constexpr unsigned kLocalSlotBits = 24;
+inline constexpr unsigned kLocalSlotBits = 22;
 
 inline constexpr Address kSharedBegin{0x0800'0000'0000};
 inline constexpr Address kSharedEnd = kSharedBegin + (std::uint64_t{1} << 32);

@@ -1,0 +1,7 @@
+// Lesson 8: the matrix product. Read it with `grader read lesson8`.
+
+// Sets c to the product of a and b. All three are stored row after row.
+// a has m rows and k columns, b has k rows and n columns, and c has m rows and n columns.
+__global__ void matMul(const float* a, const float* b, float* c, int m, int n, int k) {
+  // TODO: compute this thread's element of c.
+}

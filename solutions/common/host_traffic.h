@@ -1,0 +1,74 @@
+#pragma once
+
+#include <gridstride/cases.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+// What the host lessons of part two share: where a program's bytes went.
+namespace gridstride::cases {
+
+// The bytes of the copies that `counts` accepts, and the line of the last of them.
+inline std::pair<double, SourceLine> copiedBytes(const HostRun& run,
+                                                 const std::function<bool(const Call&)>& counts) {
+  std::pair<double, SourceLine> total{0, run.where};
+  for (const Call& call : run.log()) {
+    if (call.kind != CallKind::Copy || !counts(call)) continue;
+    total = {total.first + static_cast<double>(call.bytes), call.where};
+  }
+  return total;
+}
+
+inline bool crossesTheBus(const Call& copy) {
+  return copy.direction == Direction::HostToDevice || copy.direction == Direction::DeviceToHost;
+}
+
+inline std::uint64_t bytesMoved(const Counters& counters) {
+  return counters.globalLoadBytes + counters.globalStoreBytes;
+}
+
+// All the launches of a run as one. Its shape and first line are those of the launch that moved
+// most.
+inline Profile allLaunches(const HostRun& run) {
+  Profile all{.where = run.where};
+  std::uint64_t most = 0;
+  for (const Profile& launch : run.profiles()) {
+    all.counters += launch.counters;
+    all.lines.insert(all.lines.end(), launch.lines.begin(), launch.lines.end());
+    all.modelledMs += launch.modelledMs;
+    if (bytesMoved(launch.counters) <= most) continue;
+    most = bytesMoved(launch.counters);
+    all.where = launch.where;
+    all.grid = launch.grid;
+  }
+  return all;
+}
+
+// Calls `run` with the device's memory wiped after each launch. What still comes out right did not
+// come from a kernel, whatever was launched beside it.
+inline void expectResultsFromKernels(const std::vector<float>& expected,
+                                     const std::function<HostRun(const CallOptions&)>& run,
+                                     const Buffer<float>& results) {
+  if (onGpu() || hasFindings()) return;
+  CallOptions options{.judgeMyself = true};
+  options.afterLaunch = [](const LaunchContext& context, const auto& /*result*/) {
+    for (auto* memory : context.memory) {
+      if (memory->kind() != sim::MemoryKind::Pinned)
+        memory->fill(0, memory->size(), std::byte{0xff});
+    }
+  };
+  const HostRun wiped = run(options);
+  if (wiped.ending != HostRun::Ending::Returned) return;  // it checks its own results
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    const float error = results[i] / expected[i] - 1;
+    if (!(error > -1e-5F && error < 1e-5F)) continue;
+    return fail({.code = Code::Requirement,
+                 .message = results.name() + "[" + std::to_string(i) +
+                            "] is right, but it did not come from the device's memory",
+                 .where = wiped.where,
+                 .advice = "Let a kernel compute every element there, and copy its results back."});
+  }
+}
+
+}  // namespace gridstride::cases

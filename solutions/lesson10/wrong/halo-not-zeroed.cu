@@ -1,0 +1,23 @@
+// expect: uninitialized-read
+// Cells outside the array are never written.
+constexpr int BLOCK = 256;
+constexpr int RADIUS = 16;
+
+__global__ void windowSum(const int* in, int* out, int n) {
+  __shared__ int tile[BLOCK + 2 * RADIUS];
+  const int first = blockIdx.x * BLOCK;
+
+  for (int j = threadIdx.x; j < BLOCK + 2 * RADIUS; j += BLOCK) {
+    const int source = first - RADIUS + j;
+    if (source >= 0 && source < n) tile[j] = in[source];
+  }
+  __syncthreads();
+
+  const int i = first + threadIdx.x;
+  if (i >= n) return;
+  int sum = 0;
+  for (int j = 0; j <= 2 * RADIUS; ++j) {
+    sum += tile[threadIdx.x + j];  // <--
+  }
+  out[i] = sum;
+}

@@ -1,0 +1,47 @@
+#include "../common/matrix_product.h"
+
+using namespace gridstride::cases;
+
+namespace {
+
+constexpr int kTile = 16;
+
+void expectTiled(int m, int n, int k) {
+  advise(
+      "Follow one round. Which part of a and of b is in the tiles, and what is in the cells that "
+      "lie outside the matrices?");
+  advise(
+      Code::UninitializedRead,
+      "Every thread fills one cell of each tile, even a thread with no element of c. What belongs "
+      "in a cell that lies outside its matrix?");
+  advise(Code::OutOfBounds,
+         "A tile can reach past the last row and past the last column. Which two conditions does "
+         "each load need, and which does the store?");
+  expectProduct("matMulTiled", m, n, k, Block{kTile, kTile});
+}
+
+}  // namespace
+
+TEST(MatMulTiled, RaggedEdges) { expectTiled(19, 37, 42); }
+TEST(MatMulTiled, WholeTiles) { expectTiled(32, 48, 64); }
+TEST(MatMulTiled, Tall) { expectTiled(50, 7, 17); }
+TEST(MatMulTiled, SmallerThanATile) { expectTiled(3, 5, 2); }
+TEST(MatMulTiled, OneDotProduct) { expectTiled(1, 1, 131); }
+
+TEST(Speed, LoadsFallWithTheTile) {
+  const Product product(64, 96, 128);
+  const auto c = output<float>("c", product.m * product.n);
+  const Profile run = profile(product.call("matMulTiled", Block{kTile, kTile}, c));
+  EXPECT_THAT(c, ElementsNear(product.expected()));
+  expectAtMost({.name = "floats loaded from global memory",
+                .value = run.counters.globalLoadBytes / 4.0,
+                .allowed = 1.25 * 2 * product.m * product.n * product.k / kTile,
+                .where = run.busiestLine(&Counters::globalLoadBytes),
+                .detail = "That is 1.25 * 2 * m * n * k / 16, for m = 64, n = 96 and k = 128.",
+                .advice =
+                    "The 16 threads of a block's row all need the same elements of a. How many "
+                    "of them have to load each one?"});
+  EXPECT_THAT(c, NoThreadWritesMoreThan(32));
+}
+
+TEST(OnPassing, Race) { raceProduct("matMulTiled"); }

@@ -1,0 +1,17 @@
+// expect: uninitialized-read
+// Shared memory does not start as zero.
+constexpr int BINS = 256;
+
+__global__ void histogram(const unsigned char* data, unsigned int* bins, int n) {
+  __shared__ unsigned int counts[BINS];
+
+  const int stride = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) {
+    atomicAdd(&counts[data[i]], 1);  // <--
+  }
+  __syncthreads();
+
+  for (int bin = threadIdx.x; bin < BINS; bin += blockDim.x) {
+    atomicAdd(&bins[bin], counts[bin]);
+  }
+}

@@ -1,0 +1,21 @@
+// expect: data-race
+// Two threads can read the same old count.
+constexpr int BINS = 256;
+
+__global__ void histogram(const unsigned char* data, unsigned int* bins, int n) {
+  __shared__ unsigned int counts[BINS];
+  for (int bin = threadIdx.x; bin < BINS; bin += blockDim.x) {
+    counts[bin] = 0;
+  }
+  __syncthreads();
+
+  const int stride = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) {
+    counts[data[i]]++;  // <--
+  }
+  __syncthreads();
+
+  for (int bin = threadIdx.x; bin < BINS; bin += blockDim.x) {
+    atomicAdd(&bins[bin], counts[bin]);
+  }
+}

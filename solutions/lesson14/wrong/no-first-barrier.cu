@@ -1,0 +1,16 @@
+// expect: data-race
+// The first round starts before the cells are full.
+constexpr int BLOCK = 256;
+
+__global__ void sumBlocks(const float* in, float* sums, int n) {
+  __shared__ float part[BLOCK];
+  const int t = threadIdx.x;
+  const int i = blockIdx.x * BLOCK + t;
+  part[t] = i < n ? in[i] : 0.0f;  // <--
+
+  for (int half = BLOCK / 2; half > 0; half /= 2) {
+    if (t < half) part[t] += part[t + half];  // <--
+    __syncthreads();
+  }
+  if (t == 0) sums[blockIdx.x] = part[0];
+}

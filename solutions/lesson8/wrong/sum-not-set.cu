@@ -1,0 +1,13 @@
+// expect: uninitialized-read
+// The sum has no first value.
+__global__ void matMul(const float* a, const float* b, float* c, int m, int n, int k) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row >= m || column >= n) return;
+
+  float sum;
+  for (int i = 0; i < k; ++i) {
+    sum += a[row * k + i] * b[i * n + column];
+  }
+  c[row * n + column] = sum;
+}

@@ -1,0 +1,67 @@
+#include <gridstride/cases.h>
+
+using namespace gridstride::cases;
+
+namespace {
+
+struct Matrix {
+  Matrix(int rows, int columns)
+      : rows(rows),
+        columns(columns),
+        x(randomFloats(rows * columns)),
+        bias(randomFloats(columns)),
+        expected(tabulate(x.size(), [&](std::size_t i) { return x[i] + bias[i % columns]; })) {}
+
+  KernelCall call(int blocks, int blockSize, const Buffer<float>& y) const {
+    return {"addBias",
+            Grid{blocks},
+            Block{blockSize},
+            {},
+            {input("x", x).withColumns(columns), input("bias", bias), y.withColumns(columns),
+             named("rows", rows), named("columns", columns)}};
+  }
+
+  void expectBias(int blocks, int blockSize) const {
+    advise(
+        "The grid may have fewer threads than there are rows, or columns. Do the threads together "
+        "still reach every element, each with the bias of its column?");
+    const auto y = output<float>("y", x.size());
+    launch(call(blocks, blockSize, y));
+    EXPECT_THAT(y, ElementsEqual(expected));
+  }
+
+  int rows, columns;
+  std::vector<float> x, bias, expected;
+};
+
+}  // namespace
+
+TEST(AddBias, MoreRowsThanThreads) { Matrix(101, 7).expectBias(2, 32); }
+TEST(AddBias, MoreColumnsThanThreads) { Matrix(5, 333).expectBias(3, 64); }
+TEST(AddBias, MoreThreadsThanElements) { Matrix(9, 21).expectBias(2, 256); }
+TEST(AddBias, OneThread) { Matrix(6, 11).expectBias(1, 1); }
+TEST(AddBias, OneElement) { Matrix(1, 1).expectBias(4, 96); }
+
+TEST(Speed, Coalesced) {
+  const Matrix matrix(128, 1024);
+  const auto y = output<float>("y", matrix.x.size());
+  const Profile run = profile(matrix.call(8, 128, y));
+  EXPECT_THAT(y, ElementsEqual(matrix.expected));
+  expectCoalesced(run);
+  if (hasFindings()) return;
+  const Counters& counted = run.counters;
+  expectAtLeast({.name = "floats in each store request",
+                 .value = counted.globalStoreBytes / 4.0 / counted.globalStoreRequests,
+                 .allowed = 16,
+                 .where = run.busiestLine(&Counters::globalStoreRequests),
+                 .detail = "A whole warp stores 32 at once.",
+                 .advice = "How many threads of a warp have something to do?"});
+}
+
+TEST(OnPassing, Race) {
+  gpuOnly("timing at full size");
+  const Matrix matrix(65'536, 1024);
+  race({.title = "Adding a bias to 65,536 x 1,024 floats",
+        .bytes = 8.0 * matrix.rows * matrix.columns,
+        .run = [&] { matrix.expectBias(4096, 256); }});
+}
