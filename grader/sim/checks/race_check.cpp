@@ -247,9 +247,8 @@ void RaceCheck::write(const Visit& visit, const Touch& touch) {
 
 void RaceCheck::update(const Visit& visit, const Touch& touch) {
   if (isUnordered(visit, touch, kWriter)) report(visit, touch, kWriter);
-  if (!visit.isOpen(touch.chunk[kUpdater], touch.cell(), touch.lane)) {
-    visit.remember(cellsOf(touch.chunk, kUpdater), touch.cell(), touch.lane);
-  }
+  // Atomics on one word happen in one order, so the thread that made the latest comes after all.
+  visit.remember(cellsOf(touch.chunk, kUpdater), touch.cell(), touch.lane);
 }
 
 // Memory has not changed yet, so the last writer's value is there unless it is a lane of this

@@ -162,6 +162,16 @@ extern "C" __global__ void lastBlockReadsAll(int* out, const int* in, int n) {
   for (int block = 0; last && block < 8; ++block) assert(out[block * 64 + 63 - threadIdx.x] == 1);
 }
 
+// <<<8, 1>>> clean
+extern "C" __global__ void lastBlockResetsTheTicket(int* out, const int* in, int n) {
+  if (atomicAdd(&total, 1) == 7) total = 0;
+}
+
+// <<<8, 1>>> data-race
+extern "C" __global__ void earlierBlockResetsTheTicket(int* out, const int* in, int n) {
+  if (atomicAdd(&total, 1) == 3) total = 0;  // <--
+}
+
 __device__ volatile int ready[4];
 
 // Each block waits for a later one, and reads what reached it only through the blocks between.
