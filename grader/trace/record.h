@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -59,7 +60,10 @@ struct BufferId {
   sim::Address base{};
 
   static BufferId of(const sim::Allocation& buffer) { return {&buffer, buffer.base()}; }
-  auto operator<=>(const BufferId&) const = default;
+  bool operator==(const BufferId&) const = default;
+  bool operator<(const BufferId& other) const {
+    return base != other.base ? base < other.base : std::less<>()(allocation, other.allocation);
+  }
 };
 
 struct BufferRecord {

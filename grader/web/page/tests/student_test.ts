@@ -162,14 +162,23 @@ test("--html writes a page that stands alone, in which a student's words stay te
     .replace("if (i < n) ", `if (i == 0) printf("${markup}");\n  `);
   desk.write("exercises/scale.cu", `#include <cstdio>\n${talkative}`);
   assert.equal(desk.run("scale", "--html", "report.html").status, 1);
-  const page = await desk.visit(pathToFileURL(join(desk.root, "report.html")).href);
+  const address = pathToFileURL(join(desk.root, "report.html")).href;
+  const page = await desk.visit(address);
   await reads(page.locator(".inspector"), /Thread 18 of block 1/);
   await shows(page.locator(".output"), markup);
   await photograph(page, "report");
 
+  // As the notebook shows it: in a sandboxed frame, which has no storage.
+  const framed = desk.read("report.html").replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  await page.goto("about:blank");
+  await page.setContent(
+    `<iframe sandbox="allow-scripts" width="1200" height="700" srcdoc="${framed}"></iframe>`,
+  );
+  await reads(page.frameLocator("iframe").locator(".inspector"), /Thread 18 of block 1/);
+
   desk.write("exercises/scale.cu", `#error ${markup}\n`);
   assert.equal(desk.run("scale", "--html", "report.html").status, 1);
-  await page.reload();
+  await page.goto(address);
   await shows(page.locator(".finding"), markup);
   assert.equal(await page.locator("#made").count(), 0);
   assert.doesNotMatch(desk.run("scale", "--json").stdout, /"trace"/);
