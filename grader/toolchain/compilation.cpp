@@ -196,6 +196,7 @@ class Compilation::Run {
 
   fs::path buildHarness(const fs::path& source) const {
     HostBuild harness{.kind = HostBuild::Kind::Object, .sources = {source}, .flags = {"-g"}};
+    if (mode_ == Mode::Optimised) append(harness.flags, {"-O3", "-fno-optimize-sibling-calls"});
     for (const fs::path& header : options_.headers) {
       harness.includeDirs.push_back(header.parent_path());
     }
