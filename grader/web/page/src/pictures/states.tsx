@@ -20,6 +20,7 @@ const patterns: Partial<Record<State, string>> = {
   twice: "M2 0v4",
   wrong: "M-1 1l2-2M0 4l4-4M3 5l2-2",
   missed: "M0 2h4",
+  race: "M0 2h4M2 0v4",
   outside: "M0 0l4 4M0 4l4-4",
 };
 

@@ -39,6 +39,15 @@ function anchorOf(board: Board, focus: Cell, linked: number[]): number {
   return best(linked, urgency) ?? Math.max(board.begin, Math.min(board.end - 1, focus.index));
 }
 
+/** Where the boards will not all fit on the screen, buffers with a fault come before the others. */
+function inViewOrder(launch: Launch, [threads, ...buffers]: Board[]): Board[] {
+  const { strays, data } = launch;
+  const isFaulty = ({ id }: Board): boolean =>
+    data.buffers[id].wrong !== "" || [...strays, ...data.races].some(({ buffer }) => buffer === id);
+  if (buffers.length > (threads.plane ? 2 : 3)) buffers.sort((a, b) => +isFaulty(b) - +isFaulty(a));
+  return [threads, ...buffers];
+}
+
 function Legend({
   boards,
   labelOf,
@@ -164,7 +173,7 @@ export function ThreadsView({
       <div class="picture">
         {children}
         <div ref={ref} class="boards" style={{ columnGap: `${gap}px` }}>
-          {boards.map(draw)}
+          {inViewOrder(launch, boards).map(draw)}
         </div>
       </div>
       <Legend boards={boards} labelOf={labelOf} />

@@ -171,7 +171,7 @@ export function boardOfBuffer(launch: Launch, id: number, block: number, failed:
   const races = launch.data.races.filter(
     (race) => race.buffer === id && isHere(race.sides[0].block),
   );
-  const isGrid = columns > 0 && count > columns;
+  const isGrid = columns > 1 && count > columns;
   const extent = isGrid
     ? `${counted(Math.ceil(count / columns), "row")} of ${columns}`
     : counted(count, "element");
