@@ -1,5 +1,6 @@
 // Lesson 4: the speedup. Read it with `grader read lesson4`.
 
+#include <algorithm>
 #include <chrono>
 
 __global__ void vecAdd(const float* a, const float* b, float* c, int n) {

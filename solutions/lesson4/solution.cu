@@ -1,5 +1,6 @@
 // Lesson 4: the speedup. Read it with `grader read lesson4`.
 
+#include <algorithm>
 #include <chrono>
 
 __global__ void vecAdd(const float* a, const float* b, float* c, int n) {
@@ -32,30 +33,39 @@ void timeVecAdd(const float* a, const float* b, float* c, int n, float* cpuMs, f
   cudaMalloc(&d_a, bytes);
   cudaMalloc(&d_b, bytes);
   cudaMalloc(&d_c, bytes);
-  cudaEvent_t start, kernelStart, kernelStop, stop;
+  cudaEvent_t start, stop;
   cudaEventCreate(&start);
-  cudaEventCreate(&kernelStart);
-  cudaEventCreate(&kernelStop);
   cudaEventCreate(&stop);
 
-  // The first round is the warm-up. The second records the events again, and only it is used.
-  for (int round = 0; round < 2; ++round) {
+  // The warm-up.
+  cudaMemcpy(d_a, a, bytes, cudaMemcpyHostToDevice);
+  cudaMemcpy(d_b, b, bytes, cudaMemcpyHostToDevice);
+  vecAdd<<<blocks, threads>>>(d_a, d_b, d_c, n);
+  cudaDeviceSynchronize();
+
+  // The kernel alone. So short a time varies, so take the median of three.
+  float times[3];
+  for (float& time : times) {
     cudaEventRecord(start);
-    cudaMemcpy(d_a, a, bytes, cudaMemcpyHostToDevice);
-    cudaMemcpy(d_b, b, bytes, cudaMemcpyHostToDevice);
-    cudaEventRecord(kernelStart);
     vecAdd<<<blocks, threads>>>(d_a, d_b, d_c, n);
-    cudaEventRecord(kernelStop);
-    cudaMemcpy(c, d_c, bytes, cudaMemcpyDeviceToHost);
     cudaEventRecord(stop);
     cudaEventSynchronize(stop);
+    cudaEventElapsedTime(&time, start, stop);
   }
-  cudaEventElapsedTime(kernelMs, kernelStart, kernelStop);
+  std::sort(times, times + 3);
+  *kernelMs = times[1];
+
+  // The kernel with its copies.
+  cudaEventRecord(start);
+  cudaMemcpy(d_a, a, bytes, cudaMemcpyHostToDevice);
+  cudaMemcpy(d_b, b, bytes, cudaMemcpyHostToDevice);
+  vecAdd<<<blocks, threads>>>(d_a, d_b, d_c, n);
+  cudaMemcpy(c, d_c, bytes, cudaMemcpyDeviceToHost);
+  cudaEventRecord(stop);
+  cudaEventSynchronize(stop);
   cudaEventElapsedTime(totalMs, start, stop);
 
   cudaEventDestroy(start);
-  cudaEventDestroy(kernelStart);
-  cudaEventDestroy(kernelStop);
   cudaEventDestroy(stop);
   cudaFree(d_a);
   cudaFree(d_b);

@@ -89,7 +89,7 @@ inline Row slopeOf(const std::vector<Call>& log, int n) {
 
 inline Rows modelledRows() {
   // A function that repeats its kernel many times is extrapolated from a smaller n.
-  constexpr double kMostElements = 3.0 * kLargestSimulated;
+  constexpr double kMostElements = 6.0 * kLargestSimulated;
   CallOptions options;
   options.optimised = true;
   Rows result;
