@@ -53,7 +53,7 @@ std::string typedPath(const course::Course& course, const fs::path& file) {
 }
 
 std::string reportText(const course::Lesson& lesson, const report::Result& result) {
-  const std::string text = report::renderResult(result, outputStyle());
+  std::string text = report::renderResult(result, outputStyle());
   if (!result.passed || lesson.closing.empty()) return text;
   return text + student::renderMarkdown(lesson.closing, outputStyle()) + '\n';
 }

@@ -27,7 +27,7 @@ enum class Build { Debug, Optimized, Both };
 // A limit that the course does not set keeps the grader's default.
 struct Limits {
   std::optional<std::uint64_t> instructions;  // warp instructions, for one launch
-  std::optional<std::uint64_t> seconds;       // wall clock, for one case's host code
+  std::optional<std::uint64_t> seconds;       // processor time, for one case's host code
   std::optional<std::uint64_t> compileSeconds;
   std::optional<std::uint64_t> memoryMib;  // the worker's
   std::optional<std::uint64_t> outputKib;  // what the student's code may print

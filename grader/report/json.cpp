@@ -15,7 +15,7 @@ namespace {
 using Json = nlohmann::json;
 
 template <class E>
-constexpr std::array<const char*, 3> kNames;
+constexpr std::array<const char*, 3> kNames = {};
 template <>
 constexpr std::array<const char*, 3> kNames<Backend> = {"sim", "gpu"};
 template <>

@@ -62,7 +62,8 @@ std::string inlines(cmark_node* parent, const Style& style) {
       case CMARK_NODE_IMAGE: text += "[Picture: " + inlines(node, style) + "]"; break;
       case CMARK_NODE_LINK: {
         const std::string label = inlines(node, style), url = printable(cmark_node_get_url(node));
-        text += label == url ? label : label + style.paint(Tone::Faint, " (" + url + ")");
+        text += label;
+        if (label != url) text += style.paint(Tone::Faint, fmt::format(" ({})", url));
         break;
       }
       default: text += inlines(node, style);
