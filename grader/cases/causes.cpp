@@ -47,7 +47,8 @@ std::vector<Finding> firstCauses(const std::vector<Finding>& findings,
         std::ranges::any_of(causes, [&](const Finding& cause) { return repeats(cause, finding); });
     if (!folded) causes.push_back(finding);
   }
-  std::ranges::stable_partition(causes, [](const Finding& f) { return f.code != Code::Leak; });
+  std::stable_partition(causes.begin(), causes.end(),
+                        [](const Finding& f) { return f.code != Code::Leak; });
   return causes;
 }
 
