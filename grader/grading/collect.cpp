@@ -59,6 +59,14 @@ void collectCases(std::span<const CaseReport> cases, report::Result& result) {
   for (Finding& finding : result.findings) {
     if (finding.where.file.empty()) finding.where.file = result.file;
   }
+  const auto onlyAskedForMore = [](const Finding& finding) {
+    return finding.code == Code::Requirement;
+  };
+  if (!std::ranges::all_of(result.findings, onlyAskedForMore)) return;
+  for (const CaseReport& report : cases) {
+    replaceByTitle(result.tables, report.tables);
+    replaceByTitle(result.charts, report.charts);
+  }
 }
 
 bool collectSecondOpinion(std::span<const CaseReport> cases, report::Result& result) {

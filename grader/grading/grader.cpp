@@ -110,7 +110,6 @@ report::Result Grader::grade(const course::Course& course, const course::Lesson&
   score(lesson, result);
   if (!result.passed) return result;
 
-  collectExhibits(round.cases(), result);
   collectExhibits(round.runOnPassing(), result);
   if (card == nullptr && options.backend == Backend::Auto) tryOnCard(assignment, result);
   return result;

@@ -59,6 +59,7 @@ TEST_F(Grading, AStubScoresNothingAndHasOneFindingFromAllItsCases) {
   const report::Result result = gradeText(course::stubText(lesson_));
   EXPECT_EQ(result.score, 0);
   EXPECT_THAT(result.tables, IsEmpty());
+  EXPECT_THAT(result.charts, IsEmpty());
   ASSERT_EQ(result.findings.size(), 1);
   EXPECT_THAT(result.findings[0].seenIn,
               ElementsAre("Twice.Small", "Threads.Share", "Secret.Large"));
@@ -68,6 +69,7 @@ TEST_F(Grading, ARequirementCostsOnlyItsOwnPoints) {
   const report::Result result = grade("out[i] = in[i]; out[i] += in[i];");
   EXPECT_FALSE(result.passed);
   EXPECT_EQ(result.score, 4);
+  EXPECT_EQ(result.charts.size(), 1);
   EXPECT_THAT(result.findings, ElementsAre(Field(&Finding::code, Code::Requirement)));
 }
 

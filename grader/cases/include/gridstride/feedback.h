@@ -45,7 +45,7 @@ bool hasFindings();
 // A sentence for the report, which fails nothing.
 void note(std::string sentence);
 
-// Tables and charts are shown once the lesson is passed; a GPU's replace those of the same title.
+// Tables and charts are shown only for a right answer; a GPU's replace those of the same title.
 void show(Table table);
 void show(Chart chart);
 void show(Figure figure);

@@ -13,6 +13,7 @@ TEST(Twice, Small) {
 
 TEST(Threads, Share) {
   const auto out = expectTwice(randomIntegers(50, 1, 1000));
+  show(Chart{.title = "Who wrote what"});
   EXPECT_THAT(out, EachWrittenOnce());
   EXPECT_THAT(out, NoThreadWritesMoreThan(1));
 }
