@@ -45,6 +45,16 @@ inline Profile allLaunches(const HostRun& run) {
   return all;
 }
 
+// The bar is low, so that it leaves room for large blocks whose threads take many elements each.
+inline void expectSeveralBlocks(const Profile& all, const std::string& advice) {
+  expectAtLeast({.name = "blocks in the launch that moves most bytes",
+                 .value = static_cast<double>(all.grid.count()),
+                 .allowed = 4,
+                 .where = all.where,
+                 .detail = "One block can use only a small part of the GPU.",
+                 .advice = advice});
+}
+
 // Calls `run` with the device's memory wiped after each launch. What still comes out right did not
 // come from a kernel, whatever was launched beside it.
 inline void expectResultsFromKernels(const std::vector<float>& expected,

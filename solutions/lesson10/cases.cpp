@@ -28,6 +28,10 @@ struct Signal {
     advise(
         "Take the first thread of a block, and the last. Which 33 elements of in does each need, "
         "and in which cells of the tile are they?");
+    advise(
+        Code::OutOfBounds,
+        "The halo of the first block starts before in, and the last block's ends after it. Is "
+        "each load guarded, and is the tile declared with a cell for every element of the halo?");
     advise(Code::UninitializedRead,
            "Every cell of the tile that is used must be written first, also those outside in. "
            "Which thread writes this one, and has it returned already?");

@@ -27,9 +27,13 @@ struct Matrix {
     advise(
         "Follow one element. In which cell of the tile does it wait, which thread takes it out, "
         "and where does that thread store it? A block has only 4 rows of threads for 32 rows.");
+    advise(Code::OutOfBounds,
+           "A tile can hang over two edges. How many rows and columns has in, and how many has "
+           "out? Is the tile declared with room for 32 rows of 32 floats?");
     advise(Code::UninitializedRead,
            "A tile at the edge is only partly filled. Does each thread take out a cell that was "
-           "written? The cell that goes to row c, column r of the tile's place in out is [r][c].");
+           "written? A thread stores a different element from the one it loads, so its two guards "
+           "differ.");
     const auto out = output<float>("out", in.size());
     launch(call(out));
     EXPECT_THAT(out, ElementsEqual(expected));

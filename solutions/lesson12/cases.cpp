@@ -14,6 +14,9 @@ void expectTiled(int m, int n, int k) {
       Code::UninitializedRead,
       "Every thread fills one cell of each tile, even a thread with no element of c. What belongs "
       "in a cell that lies outside its matrix?");
+  advise(Code::DataRace,
+         "In each round the tiles are filled and then read. Who waits until they are full, and who "
+         "waits before they are filled again? Does each cell have just one writer?");
   advise(Code::OutOfBounds,
          "A tile can reach past the last row and past the last column. Which two conditions does "
          "each load need, and which does the store?");
@@ -37,7 +40,7 @@ TEST(Speed, LoadsFallWithTheTile) {
                 .value = run.counters.globalLoadBytes / 4.0,
                 .allowed = 1.25 * 2 * product.m * product.n * product.k / kTile,
                 .where = run.busiestLine(&Counters::globalLoadBytes),
-                .detail = "That is 1.25 * 2 * m * n * k / 16, for m = 64, n = 96 and k = 128.",
+                .detail = "The bar is 1.25 * 2 * m * n * k / 16, for m = 64, n = 96 and k = 128.",
                 .advice =
                     "The 16 threads of a block's row all need the same elements of a. How many "
                     "of them have to load each one?"});

@@ -40,6 +40,7 @@ TEST(Histogram, MoreThreadsThanBins) { Sample(3000).expectCounts(2, 1024); }
 TEST(Histogram, MoreThreadsThanBytes) { Sample(77).expectCounts(4, 96); }
 TEST(Histogram, OneThread) { Sample(301).expectCounts(1, 1); }
 TEST(Histogram, NoBytes) { Sample(0).expectCounts(2, 128); }
+TEST(Histogram, CountsPast16Bits) { Sample(66'000, 7, 7).expectCounts(1, 256); }
 
 TEST(Speed, FewGlobalAtomics) {
   constexpr int kBlocks = 8, kBlockSize = 256, kShare = 16;
@@ -52,7 +53,7 @@ TEST(Speed, FewGlobalAtomics) {
        .value = static_cast<double>(run.counters.globalAtomics),
        .allowed = 2 * kBins * kBlocks,
        .where = run.busiestLine(&Counters::globalAtomics),
-       .detail = "That is 2 * 256 for each of 8 blocks. There are 32,768 bytes.",
+       .detail = "The bar is 2 * 256 for each of 8 blocks. There are 32,768 bytes.",
        .advice = "Where could a block count first, with only its own threads to wait for?"});
   EXPECT_THAT(sample.data, NoThreadReadsMoreThan(4 * kShare));
 }

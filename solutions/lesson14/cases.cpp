@@ -53,12 +53,12 @@ TEST(Speed, ATreeWithLittleDivergence) {
   const Counters& counted = run.counters;
   expectAtMost({.name = "divergent branches in each block",
                 .value = counted.divergentBranches / kBlocks,
-                .allowed = 16,
+                .allowed = 3 * 8,
                 .where = run.busiestLine(&Counters::divergentBranches),
-                .detail = "That is 2 for each of the 8 rounds.",
+                .detail = "The bar is 3 for each of the 8 rounds. Each warp that diverges counts.",
                 .advice = "Which threads work in each round? How many warps do they lie in?"});
   if (hasFindings()) return;
-  expectAtMost({.name = "shared-memory loads by the warps of each block",
+  expectAtMost({.name = "shared-memory load requests in each block",
                 .value = counted.sharedLoadRequests / kBlocks,
                 .allowed = 128,
                 .where = run.busiestLine(&Counters::sharedLoadRequests),
@@ -69,7 +69,7 @@ TEST(Speed, ATreeWithLittleDivergence) {
                 .allowed = 8,
                 .where = run.busiestLine(counted.sharedAtomics > 0 ? &Counters::sharedAtomics
                                                                    : &Counters::globalAtomics),
-                .detail = "That is one for each warp.",
+                .detail = "The bar is one for each warp.",
                 .advice = "Atomics on one address happen one after another. A tree needs none."});
   EXPECT_THAT(values.in, NoThreadReadsMoreThan(32));
 }

@@ -4,10 +4,16 @@ using namespace gridstride::cases;
 
 namespace {
 
-// Whole numbers, whose sum is exact in any order.
+// Their sum is exact in any order, but not in an int.
+std::vector<float> randomQuarters(int n, int low, int high) {
+  auto values = randomIntegers<float>(n, low, high);
+  for (float& value : values) value /= 4;
+  return values;
+}
+
 struct Values {
-  explicit Values(int n, int low = 1, int high = 9)
-      : n(n), in(input("in", randomIntegers<float>(n, low, high))) {
+  explicit Values(int n, int low = 1, int high = 39)
+      : n(n), in(input("in", randomQuarters(n, low, high))) {
     for (const float value : in.values()) expected[0] += value;
   }
 
@@ -18,7 +24,7 @@ struct Values {
   void expectTotal(int blocks, int blockSize) const {
     advise(
         "After the shuffles, which lanes hold the whole sum of their warp? Is each element of in "
-        "added once, and each warp's sum once?");
+        "added once, and each warp's sum once? Is every partial sum a float?");
     const auto total = inOut("total", std::vector<float>{0});
     launch(call(blocks, blockSize, total));
     EXPECT_THAT(total, ElementsEqual(expected));
@@ -56,7 +62,7 @@ TEST(Speed, FewBarriersAndLittleSharedMemory) {
                 .value = static_cast<double>(run.sharedBytes),
                 .allowed = 256,
                 .where = run.where,
-                .detail = "That is 8 for each of up to 32 warps.",
+                .detail = "The bar is two floats for each of up to 32 warps.",
                 .advice = "How many values must pass from one warp to another?"});
   expectAtMost(
       {.name = "atomics for each warp",

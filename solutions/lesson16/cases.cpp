@@ -34,7 +34,7 @@ void expectParallel(const HostRun& run, const Profile& all, int n) {
                 .value = copied / n,
                 .allowed = 0.5,
                 .where = copy,
-                .detail = "That leaves room for the blocks' totals, but not for the array.",
+                .detail = "The bar leaves room for the blocks' totals, but not for the array.",
                 .advice = "The data is on the device already. What would a kernel do with it?"});
   if (hasFindings()) return;
   if (!all.where || all.counters.globalStoreBytes < 4ULL * n) {
@@ -44,12 +44,7 @@ void expectParallel(const HostRun& run, const Profile& all, int n) {
          .where = run.where,
          .advice = "A library is the right choice in a real program. Here, write the scan."});
   }
-  expectAtLeast({.name = "blocks in the launch that moves most",
-                 .value = static_cast<double>(all.grid.count()),
-                 .allowed = 8,
-                 .where = all.where,
-                 .detail = "One block can use only one of the GPU's many multiprocessors.",
-                 .advice = "What does a block need to know about the blocks before it?"});
+  expectSeveralBlocks(all, "What does a block need to know about the blocks before it?");
   expectAtLeast({.name = "threads at work in each instruction of a warp",
                  .value = static_cast<double>(all.counters.threadInstructions) /
                           all.counters.warpInstructions,

@@ -40,7 +40,7 @@ void prefixSum(const int* in, int* out, int n) {
 
   scanBlocks<<<blocks, BLOCK>>>(in, out, totals, n);
   if (blocks > 1) {
-    prefixSum(totals, totals, blocks);  // in place: each thread reads an element before it writes it
+    prefixSum(totals, totals, blocks);  // in place: each thread reads its element first
     addOffsets<<<blocks, BLOCK>>>(out, totals, n);
   }
   cudaFree(totals);

@@ -20,6 +20,9 @@ struct Data {
     advise(
         "Is each element updated exactly once, also the last n % 4, and also when there are few "
         "threads?");
+    advise(Code::DataRace,
+           "Each element needs exactly one thread, also the last n % 4. Which threads reach this "
+           "one?");
     advise(Code::OutOfBounds, "How many whole float4s are there in n floats?");
     const auto values = inOut("x", x);
     launch(update(blocks, blockSize, values));
@@ -108,20 +111,22 @@ TEST(RunSteps, NoSteps) { Data(100, 0).expectSteps(); }
 TEST(RunSteps, NoElements) { Data(0, 2).expectSteps(); }
 
 TEST(Speed, OneWidePass) {
+  constexpr int kBlocks = 16, kBlockSize = 128;
   const Data data(32'768, 1);
   const auto values = inOut("x", data.x);
-  const Profile run = profile(data.update(16, 128, values));
+  const Profile run = profile(data.update(kBlocks, kBlockSize, values));
   EXPECT_THAT(values, ElementsNear(data.expected, kRounding));
   expectOnePass(run, data.n);
   expectWide(run, "load", &Counters::globalLoadBytes, &Counters::globalLoadRequests);
   expectWide(run, "store", &Counters::globalStoreBytes, &Counters::globalStoreRequests);
   expectCoalesced(run);
+  EXPECT_THAT(values, NoThreadWritesMoreThan(4 * data.n / (kBlocks * kBlockSize)));
   if (!hasFindings()) show(roofline(run, data.n));
 }
 
 TEST(Speed, DataStaysOnTheDevice) {
   simulatorOnly("the count of bytes");
-  const Data data(16'384, 4);
+  const Data data(131'072, 3);
   const HostRun run = data.expectSteps({.optimised = true});
   if (hasFindings()) return;
   const auto [copied, copy] = copiedBytes(run, [](const Call&) { return true; });
@@ -131,7 +136,9 @@ TEST(Speed, DataStaysOnTheDevice) {
                 .where = copy,
                 .detail = "x and w go in once, and x comes out once, however many steps there are.",
                 .advice = "Does the host need x between the steps?"});
-  expectOnePass(allLaunches(run), data.n * data.steps);
+  const Profile all = allLaunches(run);
+  expectOnePass(all, data.n * data.steps);
+  expectSeveralBlocks(all, "How many threads would give each one a float4 of its own?");
 }
 
 TEST(OnPassing, Race) {

@@ -35,11 +35,16 @@ struct Vectors {
   std::vector<float> a, b, expected;
 };
 
-// A kernel's first launch also loads it, which says nothing about the pipeline.
+// A kernel's first launch also loads it, and the first cudaMallocAsync fills a pool. Neither says
+// anything about the pipeline.
 TimeModel warmedUp() {
   TimeModel model = TimeModel::of(gridstride::runtime::h100());
   model.deviceMs = [cold = model.deviceMs](const Call& call) {
     return call.launch ? gridstride::runtime::kernelMs(*call.launch) : cold(call);
+  };
+  model.hostMs = [cold = model.hostMs](const Call& call) {
+    const bool pooled = call.name == "cudaMallocAsync" || call.name == "cudaFreeAsync";
+    return cold(pooled ? Call{} : call);
   };
   return model;
 }
@@ -110,9 +115,16 @@ TEST(Speed, CopiesOverlapKernels) {
                 .advice = "What kind of memory does allocateHost return?"});
   if (hasFindings()) return;
   const Schedule schedule(run);
+  const auto [copied, lastCopy] = copiedBytes(run, [](const Call&) { return true; });
+  expectAtLeast({.name = "KiB in each copy",
+                 .value = copied / 1024 / std::max<double>(schedule.copies.size(), 1),
+                 .allowed = 64,
+                 .where = lastCopy,
+                 .detail = "Each copy has a fixed cost, however few bytes it moves.",
+                 .advice = "Would a few large chunks overlap just as well?"});
   const std::string advice =
       "Work in one stream runs in order. Do different chunks have different streams, and does the "
-      "host queue them all before it waits?";
+      "host queue them all before it waits? Are cudaMalloc and cudaFree outside the loop?";
   expectAtLeast({.name = "% of the kernels that run beside a copy (modelled)",
                  .value = 100 * schedule.kernelsBesideCopies(),
                  .allowed = 50,
@@ -123,9 +135,9 @@ TEST(Speed, CopiesOverlapKernels) {
   expectAtMost({.name = "% of the time that the same work takes in one stream (modelled)",
                 .value = 100 * schedule.shareOfSerialTime(),
                 .allowed = 90,
-                .where = copiedBytes(run, crossesTheBus).second,
-                .detail = "With k chunks it can be about (2 + 1 / k) / 3.",
-                .advice = advice + " Very small chunks keep the GPU waiting for the host."});
+                .where = lastCopy,
+                .detail = "With 4 chunks it can be about 75%.",
+                .advice = advice});
   show(timeline("Your run for n = 2,097,152", run));
 }
 

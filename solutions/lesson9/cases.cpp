@@ -56,6 +56,7 @@ TEST(Speed, Coalesced) {
                  .where = run.busiestLine(&Counters::globalStoreRequests),
                  .detail = "A whole warp stores 32 at once.",
                  .advice = "How many threads of a warp have something to do?"});
+  EXPECT_THAT(y, NoThreadWritesMoreThan(4 * 128));
 }
 
 TEST(OnPassing, Race) {
