@@ -122,7 +122,8 @@ void run(State& state, Call& call, LoadedKernel& kernel, sim::Launch& launch,
   record.first = !std::exchange(kernel.hasRun, true);
 
   Work work{"the kernel " + kernel.name, call.where, tracker.footprint(), false, call.stream};
-  work.watched = !tracker.signalsHost() && reachesHost(work.footprint);
+  const bool atomics = kernel.sharesAtomics && !work.footprint[sim::AccessKind::Atomic].empty();
+  work.watched = !atomics && !tracker.signalsHost() && reachesHost(work.footprint);
   RangeSet written = work.footprint[sim::AccessKind::Write];
   written.add(work.footprint[sim::AccessKind::Atomic]);
   record.distinctSectors =

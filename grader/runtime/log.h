@@ -45,7 +45,7 @@ enum class CallKind : std::uint8_t {
   ElapsedTime,
   Sync,   // of the device, a stream or an event
   Clock,  // a reading of a host clock, when clocks are virtual
-  Sleep,  // when clocks are virtual
+  Sleep,
   Other,
 };
 

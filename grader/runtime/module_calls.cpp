@@ -46,6 +46,15 @@ sim::Program* programOf(State& state, std::size_t index) {
   return loaded.program;
 }
 
+bool hasSystemAtomics(const ptx::Module& module) {
+  return std::ranges::any_of(module.functions, [](const ptx::Function& function) {
+    return std::ranges::any_of(function.body, [](const ptx::Instruction& instruction) {
+      return (instruction.opcode == "atom" || instruction.opcode == "red") &&
+             instruction.has("sys");
+    });
+  });
+}
+
 Status refuseSymbol(State& state, const Exchange& exchange) {
   const Call& call = exchange.call;
   const std::uint64_t address = exchange.request[1];
@@ -119,7 +128,8 @@ Status findKernel(State& state, Exchange& exchange) {
   if (loaded == state.kernels.end()) {
     const std::uint64_t limit =
         kSharedPerBlock - std::min(code->staticSharedBytes, kSharedPerBlock);
-    loaded = state.kernels.insert(loaded, {&*code, ptx::signatureOf(name).name, limit});
+    loaded = state.kernels.insert(loaded, {&*code, ptx::signatureOf(name).name, limit,
+                                           hasSystemAtomics(*state.options.modules[*index])});
   }
   const std::uint64_t threads = code->function->maxThreads;
   exchange.results = {static_cast<std::uint64_t>(loaded - state.kernels.begin()),

@@ -115,7 +115,7 @@ struct Header {
   std::uint32_t thread = 0;
   std::uint32_t file = 0, line = 0;  // the student's, or 0
   std::uint64_t hostSteps = 0;
-  std::uint64_t idleNanoseconds = 0;  // real time since the last Return
+  std::uint64_t busyNanoseconds = 0;  // the host code's processor time since the last request
   std::uint64_t words[11] = {};
   char name[56] = {};  // of the call
 };

@@ -12,8 +12,8 @@ using protocol::Request;
 // A request takes about as long here as this many warp instructions.
 constexpr std::uint64_t kRequestCost = 400;
 
-// Under real clocks, a longer pause between calls is host work that events should measure.
-constexpr std::uint64_t kNotablePauseNs = 1'000'000;
+// Under real clocks, more host work than this between calls is for events to measure.
+constexpr std::uint64_t kNotableWorkNs = 200'000;
 constexpr std::size_t kMostThreads = 1 << 16;
 
 Status stuck(State& /*state*/, Exchange& exchange) {
@@ -141,8 +141,8 @@ void catchUpWithHost(State& state, const protocol::Header& header) {
     state.now += (header.hostSteps - state.hostSteps) * state.timeModel.hostStepMs;
     state.hostSteps = header.hostSteps;
   }
-  if (!state.options.virtualClocks && header.idleNanoseconds > kNotablePauseNs) {
-    state.now += header.idleNanoseconds / 1e6;
+  if (!state.options.virtualClocks && header.busyNanoseconds > kNotableWorkNs) {
+    state.now += header.busyNanoseconds / 1e6;
   }
 }
 

@@ -45,6 +45,7 @@ struct LoadedKernel {
   const sim::Kernel* code = nullptr;
   std::string name;
   std::uint64_t dynamicSharedLimit = 0;
+  bool sharesAtomics = false;  // with the host: its module has some of system scope
   bool hasRun = false;
 };
 

@@ -50,9 +50,9 @@ int sleepFor(std::uint64_t nanoseconds) {
 
 void useVirtualClocks() { isVirtual = true; }
 
-std::uint64_t realNanoseconds() {
-  timespec time{};
-  readReal(CLOCK_MONOTONIC, &time);
+std::uint64_t processorNanoseconds() {
+  static timespec time{};
+  if (!isVirtual) readReal(CLOCK_PROCESS_CPUTIME_ID, &time);
   return nanosecondsOf(time);
 }
 
@@ -93,11 +93,10 @@ clock_t clock() noexcept {
 int clock_nanosleep(clockid_t clock, int flags, const timespec* time, timespec* remaining) {
   static const auto real =
       reinterpret_cast<decltype(&clock_nanosleep)>(dlsym(RTLD_NEXT, "clock_nanosleep"));
-  if (!isVirtual) return real(clock, flags, time, remaining);
   const std::uint64_t from = (flags & TIMER_ABSTIME) != 0 ? readClock(clock, "sleep") : 0;
   const std::uint64_t until = nanosecondsOf(*time);
   request(gridstride::protocol::Request::Sleep, {until > from ? until - from : 0}, {}, "sleep");
-  return 0;
+  return isVirtual ? 0 : real(clock, flags, time, remaining);
 }
 
 int nanosleep(const timespec* time, timespec* remaining) {

@@ -7,7 +7,7 @@ namespace gridstride::worker {
 // From now on the program's clocks read the grader's modelled time, and sleeping only advances it.
 void useVirtualClocks();
 
-// The machine's own steady clock, whichever the program reads.
-std::uint64_t realNanoseconds();
+// The processor time that the process has used. It stands still once clocks are virtual.
+std::uint64_t processorNanoseconds();
 
 }  // namespace gridstride::worker

@@ -6,7 +6,6 @@
 #include <unwind.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "worker/link.h"
 
@@ -131,7 +130,8 @@ Line DebugInfo::findLine(std::uint64_t pc) {
   if (where.line != 0 || dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return where;
 
   std::vector<Dwarf_Die> scopes = scopesAt(pc);
-  for (Dwarf_Die& scope : std::views::reverse(scopes)) {
+  std::ranges::reverse(scopes);
+  for (Dwarf_Die& scope : scopes) {
     const auto file = numberOf(scope, DW_AT_call_file), line = numberOf(scope, DW_AT_call_line);
     if (file && line) where = lineIn(dwarf_filesrc(files, *file, nullptr, nullptr), *line);
     if (where.line != 0) break;

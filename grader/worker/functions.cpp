@@ -78,10 +78,12 @@ std::string listFunctions(void* object, std::string_view name) {
     if ((name.empty() && where.line == 0) || dlsym(object, symbol.c_str()) == nullptr) continue;
     std::string names;
     for (Dwarf_Die& parameter : parametersOf(function)) names += nameOf(parameter) + ',';
-    const std::string record =
-        nameOf(function) + '\n' + symbol + '\n' + spellType(typeOf(function)) + '\n' +
-        parameterList(symbol, function) + '\n' + names + '\n' + std::to_string(where.file) + '\n' +
-        std::to_string(where.line) + '\n';
+    std::string record;
+    for (const std::string& field :
+         {nameOf(function), symbol, spellType(typeOf(function)), parameterList(symbol, function),
+          names, std::to_string(where.file), std::to_string(where.line)}) {
+      record.append(field).push_back('\n');
+    }
     if (list.size() + record.size() <= protocol::kMaxPayload) list += record;
   }
   return list;

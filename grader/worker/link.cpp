@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 #include "worker/clocks.h"
 #include "worker/host_objects.h"
@@ -28,7 +29,7 @@ using protocol::Request;
 thread_local int turns = 0;
 thread_local std::uint32_t threadNumber = 0;
 std::uint32_t threadsSeen = 0;
-std::uint64_t lastReturn = 0;
+std::uint64_t turnEnded = 0, sinceRequest = 0;  // processor time, leaving out the turns
 std::atomic<bool> stuck = false;
 
 // A program that closes the socket has cut itself off from the device, and cannot go on.
@@ -118,17 +119,14 @@ Message converse(Header header, std::string_view payload, Printed& printed) {
   if (threadNumber == 0) threadNumber = ++threadsSeen;
   header.thread = threadNumber;
   header.hostSteps = gridstrideHostSteps;
-  header.idleNanoseconds = lastReturn != 0 ? realNanoseconds() - lastReturn : 0;
+  header.busyNanoseconds = std::exchange(sinceRequest, 0);
   if (header.line == 0 && static_cast<Request>(header.op) != Request::Ready) {
     gridstrideLocate(&header);
   }
   send(header, payload);
   for (;;) {
     Message message = receive();
-    if (static_cast<Directive>(message.header.op) == Directive::Return) {
-      lastReturn = realNanoseconds();
-      return message;
-    }
+    if (static_cast<Directive>(message.header.op) == Directive::Return) return message;
     carryOut(message, printed);
   }
 }
@@ -136,11 +134,16 @@ Message converse(Header header, std::string_view payload, Printed& printed) {
 }  // namespace
 
 Turn::Turn() {
-  if (turns++ == 0) lasting<std::mutex>().lock();
+  if (turns++ != 0) return;
+  lasting<std::mutex>().lock();
+  sinceRequest += processorNanoseconds() - turnEnded;
 }
 
 Turn::~Turn() {
-  if (turns == 1) lasting<std::mutex>().unlock();
+  if (turns == 1) {
+    turnEnded = processorNanoseconds();
+    lasting<std::mutex>().unlock();
+  }
   --turns;
 }
 
