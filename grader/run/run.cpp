@@ -29,8 +29,12 @@ std::uint64_t machineMemory() {
 
 const gpu::Card& requireCard(const Request& request) {
   if (request.profile) throw Error("--profile counts on the simulator, so leave out --backend gpu");
-  if (!gpu::findCard()) throw Error("there is no GPU here; `grader doctor` says more");
-  return *gpu::findCard();
+  const std::optional<gpu::Card>& card = gpu::findCard();
+  if (!card) throw Error("there is no GPU here; `grader doctor` says more");
+  if (card->driverVersion / 1000 < toolchain::findToolkit().major) {
+    throw Error("the GPU's driver is too old for this CUDA toolkit; `grader doctor` says more");
+  }
+  return *card;
 }
 
 toolchain::CompileOptions compileOptions(const Request& request,

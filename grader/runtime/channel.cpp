@@ -29,7 +29,9 @@ Message Channel::receive() {
     transport_.read(message.payload);
     if (message.op() != Request::NameFile) return message;
 
-    if (header.size > protocol::kMaxFileName || files_.size() == kMostFiles) throw Nonsense{};
+    const bool isPath =
+        header.size <= protocol::kMaxFileName && message.payload.find('\0') == std::string::npos;
+    if (!isPath || files_.size() == kMostFiles) throw Nonsense{};
     files_.push_back(namer_ ? namer_(message.payload) : "");
     send(Directive::Return, {files_.back().empty() ? 0 : files_.size()});
   }

@@ -131,7 +131,9 @@ Status copy(State& state, Exchange& exchange) {
   call.bytes = shape.width * shape.height;
   call.async = request[7] != 0;
   if (const auto failure = state.inject(Injection::Target::Copy, call)) return *failure;
-  if (kind > kInferredDirection) return Status::InvalidMemcpyDirection;
+  if (kind > kInferredDirection || (kind != kInferredDirection && (request[9] & ~kind) != 0)) {
+    return refuseDirection(state, call);
+  }
   if (shape.width == 0 || shape.height == 0) return Status::Success;
   if (!state.streamOf(request[8], exchange)) return refuseStream(state, call, Code::BadCopy);
 

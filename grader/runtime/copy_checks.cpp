@@ -214,13 +214,21 @@ Status checkFill(State& state, const Call& call, Side& to) {
   return refuse(state, wrongSide(state, call, to, call.name + " fills device memory"));
 }
 
+Status refuseDirection(State& state, const Call& call) {
+  state.report(badCopy(call,
+                       fmt::format("{} cannot copy in the direction that it is given", call.name),
+                       "Which way should the data go? A symbol is always on the device."));
+  return Status::InvalidMemcpyDirection;
+}
+
 Status refusePitch(State& state, const Call& call, const Side& side, std::uint64_t width) {
   state.report(badCopy(call,
                        fmt::format("the {}'s pitch is {}, less than the {} of a row", side.role,
                                    side.pitch, counted(width, "byte")),
                        "A pitch is the distance from one row to the next, in bytes, as the width "
                        "is. Each side has its own."));
-  return call.kind == CallKind::Copy ? Status::InvalidPitchValue : Status::InvalidValue;
+  const bool rows = call.kind == CallKind::Copy && call.bytes != width;
+  return rows ? Status::InvalidPitchValue : Status::InvalidValue;
 }
 
 Status refuseUnmapped(State& state, const Call& call, const Side& side) {

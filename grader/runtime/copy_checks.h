@@ -28,6 +28,7 @@ inline constexpr std::uint64_t kInferredDirection = 4;
 Status checkCopy(State& state, const Call& call, Side& to, Side& from, std::uint64_t kind);
 Status checkFill(State& state, const Call& call, Side& to);
 
+Status refuseDirection(State& state, const Call& call);
 Status refusePitch(State& state, const Call& call, const Side& side, std::uint64_t width);
 Status refuseUnmapped(State& state, const Call& call, const Side& side);
 Status refuseStream(State& state, const Call& call, Code code);

@@ -116,13 +116,13 @@ Status findSymbol(State& state, Exchange& exchange) {
 Status findKernel(State& state, Exchange& exchange) {
   const std::string& name = exchange.request.payload;
   const auto index = moduleWith(state, &ptx::Module::functions, exchange.request);
-  if (!index) return Status::InvalidDeviceFunction;
+  if (!index) return Status::InvalidResourceHandle;
   const sim::Program* program = programOf(state, *index);
   if (program == nullptr) return Status::MemoryAllocation;
   const std::vector<sim::Kernel>& kernels = sim::Device::kernels(*program);
   const auto code = std::ranges::find_if(
       kernels, [&](const sim::Kernel& kernel) { return kernel.function->name == name; });
-  if (code == kernels.end()) return Status::InvalidDeviceFunction;
+  if (code == kernels.end()) return Status::InvalidResourceHandle;
 
   auto loaded = std::ranges::find(state.kernels, &*code, &LoadedKernel::code);
   if (loaded == state.kernels.end()) {

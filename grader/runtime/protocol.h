@@ -28,7 +28,7 @@ enum class Request : std::uint32_t {
   Clock,     // -> nanoseconds
   Sleep,     // nanoseconds
 
-  Report,       // status: a call that the stand-in answered by itself
+  Report,       // status, a kernel's fault fails it: a call that the stand-in answered
   LastError,    // clear it
   DeviceFacts,  // -> multiprocessors, kHz, memory, free memory, peak MB/s, heap; name
   SetHeap,      // bytes
@@ -38,7 +38,8 @@ enum class Request : std::uint32_t {
   Register,     // address, bytes
   Unregister,   // address
   PointerInfo,  // address -> Memory
-  Copy,         // to, its pitch, from, its pitch, width, height, cudaMemcpyKind, async, stream
+  Copy,         // to, its pitch, from, its pitch, width, height, cudaMemcpyKind, async, stream,
+                // the side that is a symbol (1 for to, 2 for from)
   Memset,       // to, pitch, value, width, height, async, stream
 
   ManagedVariable,  // module, bytes; name -> address

@@ -125,6 +125,8 @@ TEST_P(WithToolkit, MissingSynchronisationIsFoundOnItsLine) {
 
 TEST_P(WithToolkit, AnswersAsTheHardwareDid) { checkProbe("runtime-probe", toolkit_); }
 
+TEST_P(WithToolkit, AnswersAsTheHardwareDidAtTheEdges) { checkProbe("edge-probe", toolkit_); }
+
 INSTANTIATE_TEST_SUITE_P(Runtime, WithToolkit, testing::Values("First", "Second"),
                          [](const auto& info) { return info.param; });
 

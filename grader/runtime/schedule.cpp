@@ -52,6 +52,10 @@ Point Schedule::tailOf(StreamId stream) const {
   return point;
 }
 
+Point Schedule::endOf(StreamId stream) const {
+  return stream == kDefaultStream ? tailOf(stream) : streams_.at(stream).tail;
+}
+
 Point Schedule::everything() const {
   Point point;
   for (const auto& [id, stream] : streams_) join(point, stream.tail);

@@ -46,6 +46,8 @@ class Schedule {
   std::size_t streamCount() const { return streams_.size(); }
 
   Point tailOf(StreamId stream) const;  // what new work in the stream would come after
+  // What waiting for the stream waits for. An idle one does not wait for the default stream.
+  Point endOf(StreamId stream) const;
   Point everything() const;
 
   // Unfinished work that may run at the same time as new work in the stream.

@@ -49,7 +49,8 @@ Status sleep(State& state, Exchange& exchange) {
   return Status::Success;
 }
 
-Status passOn(State& /*state*/, Exchange& exchange) {
+Status passOn(State& state, Exchange& exchange) {
+  if (exchange.request[1] != 0 && state.fault && state.faultSeen) return *state.fault;
   return static_cast<Status>(exchange.request[0]);
 }
 

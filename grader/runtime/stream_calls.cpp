@@ -51,12 +51,12 @@ Status destroyStream(State& state, Exchange& exchange) {
 
 Status synchronizeStream(State& state, Exchange& exchange) {
   return withStream(state, exchange,
-                    [&](StreamId stream) { return state.waitFor(state.schedule.tailOf(stream)); });
+                    [&](StreamId stream) { return state.waitFor(state.schedule.endOf(stream)); });
 }
 
 Status queryStream(State& state, Exchange& exchange) {
   return withStream(state, exchange,
-                    [&](StreamId stream) { return poll(state, state.schedule.tailOf(stream)); });
+                    [&](StreamId stream) { return poll(state, state.schedule.endOf(stream)); });
 }
 
 Status makeStreamWait(State& state, Exchange& exchange) {

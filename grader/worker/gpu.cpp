@@ -10,6 +10,8 @@ namespace {
 constexpr const char* kDriver = "libcuda.so.1";
 constexpr int kNotFound = 500;  // CUDA_ERROR_NOT_FOUND
 
+bool opened = false;
+
 template <class... Arguments>
 int driver(const char* name, Arguments... arguments) {
   static void* const library = dlopen(kDriver, RTLD_NOW);
@@ -18,17 +20,19 @@ int driver(const char* name, Arguments... arguments) {
   return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
 }
 
-bool enterContext() {
-  void* context = nullptr;
-  return driver("cuInit", 0U) == 0 && driver("cuDevicePrimaryCtxRetain", &context, 0) == 0 &&
-         driver("cuCtxSetCurrent", context) == 0;
-}
-
 }  // namespace
+
+int openGpu() {
+  opened = true;
+  void* context = nullptr;
+  int error = driver("cuInit", 0U);
+  if (error == 0) error = driver("cuDevicePrimaryCtxRetain", &context, 0);
+  return error != 0 ? error : driver("cuCtxSetCurrent", context);
+}
 
 std::uint64_t allocateOnGpu(std::uint64_t size) {
   std::uint64_t address = 0;
-  return enterContext() && driver("cuMemAlloc_v2", &address, size + (size == 0)) == 0 ? address : 0;
+  return driver("cuMemAlloc_v2", &address, size + (size == 0)) == 0 ? address : 0;
 }
 
 bool writeToGpu(std::uint64_t address, std::string_view bytes) {
@@ -43,7 +47,7 @@ bool readFromGpu(std::uint64_t address, std::string& bytes) {
 
 void checkGpu() {
   void* context = nullptr;
-  if (dlopen(kDriver, RTLD_NOW | RTLD_NOLOAD) == nullptr) return;
+  if (!opened) return;
   if (driver("cuCtxGetCurrent", &context) != 0 || context == nullptr) return;
   // A kernel's faults are numbered from 700. Of those, 709 only says that the device was reset.
   const int error = driver("cuCtxSynchronize");

@@ -8,11 +8,13 @@
 // student's runtime uses.
 namespace gridstride::worker {
 
+int openGpu();  // 0, or the driver's error
+
 std::uint64_t allocateOnGpu(std::uint64_t size);  // 0 if it fails
 bool writeToGpu(std::uint64_t address, std::string_view bytes);
 bool readFromGpu(std::uint64_t address, std::string& bytes);
 
-// If the program has used a GPU, waits for it, and reports a kernel that failed there.
+// If a GPU is open, waits for it, and reports a kernel that failed there.
 void checkGpu();
 
 }  // namespace gridstride::worker

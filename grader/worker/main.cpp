@@ -100,6 +100,9 @@ void* load(const char* library) {
   if (*standIn != '\0') {
     load(standIn);
     checkFrees();
+  } else if (const int error = openGpu(); error != 0) {
+    std::fprintf(stderr, "the GPU cannot be used: its driver gives error %d\n", error);
+    _exit(127);
   }
   // All that can go wrong before this first request is the grader's fault, and after it is not.
   request(protocol::Request::Ready, {});

@@ -95,6 +95,13 @@ SCENARIO(waitedForWrongStream, "missing-sync") {
   CHECK(s.managed[0] == 1);  // <--
 }
 
+SCENARIO(waitedForIdleStream, "missing-sync") {
+  Setup s;
+  fill<<<blocks, 256>>>(s.managed, 1);
+  cudaStreamSynchronize(s.a);
+  CHECK(s.managed[0] == 1);  // <--
+}
+
 SCENARIO(waitedForEarlierEvent, "missing-sync") {
   Setup s;
   cudaEventRecord(s.event);

@@ -177,7 +177,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   const Facts facts(__func__);
   if (free != nullptr) *free = facts.freeMemory;
   if (total != nullptr) *total = facts.memory;
-  return report(__func__);
+  return ask(__func__, Request::Report, {cudaSuccess, true});
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {

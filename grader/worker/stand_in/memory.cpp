@@ -23,7 +23,8 @@ cudaError_t copyToSymbol(const char* name, const void* symbol, const void* from,
                          std::size_t offset, cudaMemcpyKind kind, bool async, cudaStream_t stream) {
   const Reply found = findSymbol(name, symbol);
   if (found != cudaSuccess) return found;
-  return copy(name, found.pointer<char>() + offset, from, size, kind, async, stream);
+  char* to = found.pointer<char>() + offset;
+  return ask(name, Request::Copy, {to, size, from, size, size, 1, kind, async, stream, 1});
 }
 
 cudaError_t copyFromSymbol(const char* name, void* to, const void* symbol, std::size_t size,
@@ -31,7 +32,8 @@ cudaError_t copyFromSymbol(const char* name, void* to, const void* symbol, std::
                            cudaStream_t stream) {
   const Reply found = findSymbol(name, symbol);
   if (found != cudaSuccess) return found;
-  return copy(name, to, found.pointer<char>() + offset, size, kind, async, stream);
+  const char* from = found.pointer<char>() + offset;
+  return ask(name, Request::Copy, {to, size, from, size, size, 1, kind, async, stream, 2});
 }
 
 Memory kindOf(const char* name, const void* pointer) {
