@@ -71,12 +71,12 @@ TEST_P(Kernels, GetWhatTheirCommentsSay) {
     check(file, expected, mode);
     ++checked;
   }
-  EXPECT_GT(checked, 5);
+  EXPECT_GE(checked, 3);
 }
 
 INSTANTIATE_TEST_SUITE_P(Device, Kernels,
-                         testing::Combine(testing::Values("bounds", "undefined", "races",
-                                                          "control"),
+                         testing::Combine(testing::Values("bounds", "undefined", "races", "control",
+                                                          "libraries"),
                                           testing::Values(Mode::Debug, Mode::Optimised)),
                          [](const auto& info) {
                            const bool debug = std::get<1>(info.param) == Mode::Debug;

@@ -46,6 +46,10 @@ std::string messageFor(const Origin& origin) {
 }  // namespace
 
 void UndefinedCheck::onUse(const Origin& origin, const Site& site, Use use) {
+  // In a library's own kernel, only what is in global memory can be the student's doing.
+  const bool global =
+      origin.allocation != nullptr && origin.allocation->kind() < MemoryKind::Shared;
+  if (origin.site->id == 0 && !global) return;
   const Address memory = origin.allocation != nullptr ? origin.allocation->base() : Address{};
   if (journal_.barrierBroken || reported_.contains({origin.site, memory})) return;
   Finding finding{Code::UninitializedRead, messageFor(origin), origin.site->where, origin.thread};

@@ -112,6 +112,8 @@ void Decoder::begin(const ptx::Instruction* instruction) {
   // In a student's function, code with no line of the student's keeps the line before it.
   const Site* site = program_.siteOf(instruction->locations);
   if (site != nullptr || !students_) site_ = site;
+  const auto& locations = instruction->locations;
+  library_ = locations.empty() ? !students_ : program_.siteOf({locations.front()}) == nullptr;
   if (instruction->guard) {
     const auto predicate = planesOf(instruction->guard->name);
     if (!predicate) throw Unsupported{};
@@ -124,6 +126,7 @@ void Decoder::add(std::unique_ptr<Step> step) {
   step->guard = guard_;
   step->guardFlip = guardFlip_;
   step->site = site_;
+  step->library = library_;
   step->category = std::exchange(category, Category::Glue);
   routine_.steps.push_back(std::move(step));
 }

@@ -96,6 +96,7 @@ class Decoder {
   Reg guard_ = kNoReg;
   LaneMask guardFlip_ = 0;
   const Site* site_ = nullptr;
+  bool library_ = false;
   bool students_ = false;  // the function is in one of the student's files
 };
 

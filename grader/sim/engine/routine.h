@@ -38,6 +38,7 @@ class Step {
   Reg guard = kNoReg;
   LaneMask guardFlip = 0;      // all ones for @!p
   const Site* site = nullptr;  // null in a toolkit's code, which has its caller's
+  bool library = false;        // a toolkit's code, even if it is inlined into the student's
   Category category = Category::Glue;
   std::uint8_t flops = 0;
 };

@@ -82,6 +82,11 @@ class Load final : public MemoryStep {
       if (bits == 0) return;
       const std::uint64_t position =
           reach.positions[lane] + piece * sizeof(Piece) + std::countr_zero(bits) / 8;
+      // CUB runs the student's operator on its own unset variables, and then drops the result.
+      if (library && reach.allocation->kind() == MemoryKind::Local &&
+          Storage(*reach.allocation).originAt(position) == nullptr) {
+        return;
+      }
       cursor.registers.setDoubt(to_.planes[piece], lane,
                                 {bits, originOfLoad(cursor, reach, lane, position)});
     });
