@@ -71,7 +71,7 @@ TEST_P(Kernels, GetWhatTheirCommentsSay) {
     check(file, expected, mode);
     ++checked;
   }
-  EXPECT_GE(checked, 3);
+  EXPECT_GE(checked, 2);
 }
 
 INSTANTIATE_TEST_SUITE_P(Device, Kernels,

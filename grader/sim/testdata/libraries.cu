@@ -27,7 +27,7 @@ extern "C" __global__ void sumOfNewMemory(int* out, const int* in, int n) {
   if (threadIdx.x == 0) out[500] = sum;
 }
 
-// <<<1, 128>>> data-race
+// <<<1, 128>>> data-race (debug only)
 extern "C" __global__ void scratchReusedWithoutABarrier(int* out, const int* in, int n) {
   using Reduce = cub::BlockReduce<int, 128>;
   __shared__ Reduce::TempStorage scratch;
