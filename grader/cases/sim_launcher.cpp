@@ -7,6 +7,21 @@
 namespace gridstride::cases {
 namespace {
 
+// The simulator speaks to whoever wrote the launch, and here that is not the student.
+Finding forOurLaunch(Finding finding, const sim::LaunchShape& shape,
+                     const std::string& description) {
+  std::erase_if(finding.details,
+                [](const std::string& sentence) { return sentence.starts_with("The launch <<<"); });
+  finding.details.push_back(description);
+  if (finding.advice.find("third launch argument") != std::string::npos) {
+    finding.advice = shape.dynamicSharedBytes == 0 ? "The cases launch this kernel with no dynamic "
+                                                     "shared memory. What fixed size would do?"
+                                                   : "The cases decide how much dynamic shared "
+                                                     "memory there is. How can you stay inside it?";
+  }
+  return finding;
+}
+
 class SimLauncher : public Launcher {
  public:
   explicit SimLauncher(Case& owner) : case_(owner) {}
@@ -27,13 +42,8 @@ class SimLauncher : public Launcher {
 
     const sim::LaunchResult result = run(call.kernel, kernel, launch);
     const std::string description = describeLaunch(launch.shape, arguments);
-    for (Finding finding : result.findings) {
-      std::erase_if(finding.details, [](const std::string& sentence) {
-        return sentence.starts_with("The launch <<<");
-      });
-      finding.details.push_back(description);
-      case_.add(std::move(finding));
-    }
+    for (const Finding& finding : result.findings)
+      case_.add(forOurLaunch(finding, launch.shape, description));
     case_.print(result.errorOutput);
     if (result.outcome == sim::Outcome::Timeout) case_.noteTimeout(false);
     if (result.outcome != sim::Outcome::Completed) case_.end();

@@ -63,8 +63,9 @@ void explainMissingTail(Finding& finding, const Writer& last, std::size_t writte
   const sim::LaunchShape& shape = last.launch->shape;
   const std::uint64_t threads = shape.grid.count() * shape.block.count();
   if (written == threads) {
-    finding.details.push_back(fmt::format("The launch {} has {}, and each wrote one element.",
-                                          shape.toString(), counted(threads, "thread")));
+    finding.details.push_back(
+        fmt::format("That is one element for each thread, and there {}.",
+                    threads == 1 ? "is only one" : fmt::format("are only {}", threads)));
     finding.advice = "There are more elements than threads. Who should do the rest?";
   } else if (written % shape.block.count() == 0 && missed < shape.block.count()) {
     finding.details.emplace_back("They are the last elements, which do not fill a block.");

@@ -10,6 +10,7 @@ using testing::ElementsAre;
 // Each finding comes from a case of its own.
 std::vector<std::string> merged(const std::vector<Finding>& findings) {
   std::vector<exchange::CaseReport> cases;
+  cases.reserve(findings.size());
   for (const Finding& finding : findings) {
     cases.push_back({.result = {.name = std::to_string(cases.size())}, .findings = {finding}});
   }

@@ -89,6 +89,7 @@ TEST(CaseApi, AllowsOnlyTheStatedToleranceAndSignature) {
       StartsWith(
           "21 missing-function: parameter 1 of notConst is `float*`, but should be "
           "`const float*`|Expected: __global__ void notConst(const float* in, float* out)|"));
+  EXPECT_THAT(reports.copiedBy("oneBank"), HasSubstr("with no dynamic shared memory"));
   EXPECT_THAT(reports.copiedBy("absent"), HasSubstr("there is no kernel named absent"));
   EXPECT_THAT(reports.copiedBy("small"),
               StartsWith("22 invalid-launch: small allows blocks of at most 16"));

@@ -34,7 +34,7 @@ TEST_P(Copies, By) { expectCopy(GetParam()); }
 INSTANTIATE_TEST_SUITE_P(All, Copies,
                          testing::Values("copy", "idle", "sameIndices", "everyOther", "rotate",
                                          "firstBlock", "scribble", "nudge", "notANumber", "chatty",
-                                         "notConst", "small", "fromUnsetTile", "absent"),
+                                         "notConst", "small", "fromUnsetTile", "absent", "oneBank"),
                          [](const auto& info) { return info.param; });
 
 TEST(Patterns, Tail) { expectCopy("copy", 100, {0}, 3); }
