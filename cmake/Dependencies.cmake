@@ -28,6 +28,14 @@ gridstride_find_library(lib::seccomp seccomp.h seccomp)
 gridstride_find_library(lib::yaml yaml-cpp/yaml.h yaml-cpp)
 gridstride_find_library(cmark::gfm cmark-gfm.h cmark-gfm-extensions cmark-gfm)
 
+# Older releases of cmark-gfm include, for the type bool, a config.h that they do not install.
+file(STRINGS "${cmark__gfm_INCLUDE_DIR}/cmark-gfm-core-extensions.h" wants_config
+     REGEX "include \"config\\.h\"")
+if(wants_config)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/cmark/config.h" CONTENT "#include <stdbool.h>\n")
+  target_include_directories(cmark::gfm INTERFACE "${PROJECT_BINARY_DIR}/cmark")
+endif()
+
 # conda-forge has cpp-httplib's header alone. Debian builds it as a library, whose flags must match.
 find_package(httplib QUIET CONFIG)
 if(NOT httplib_FOUND)
