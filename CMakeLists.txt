@@ -12,6 +12,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Programs find our libraries relative to themselves, so the tree is installed as it was built.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 add_link_options(LINKER:--as-needed)
+# conda-forge's linker looks for a library's own dependencies only under its sysroot.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  add_link_options("LINKER:-rpath-link,${prefix}/lib")
+endforeach()
 
 include(GNUInstallDirs)
 include(cmake/Parts.cmake)
