@@ -127,7 +127,7 @@ std::string Allocation::extent() const {
   if (size_ % type.elementSize != 0) return counted(size_, "byte");
   const bool word = !type.element.empty() && std::isalpha(type.element.back()) != 0 &&
                     type.element.back() != 's' && !type.element.ends_with("_t");
-  const std::string count = counted(size_ / type.elementSize, word ? type.element : "element");
+  std::string count = counted(size_ / type.elementSize, word ? type.element : "element");
   if (type.extents.size() != 2 || type.extents[1] == 0) return count;
   return fmt::format("{} ({} of {})", count, counted(type.extents[0], "row"), type.extents[1]);
 }

@@ -145,7 +145,8 @@ std::uint32_t ballot(const Registers& values, LaneMask partners, int /*lane*/) {
 template <bool IfNone, bool IfSome, bool IfAll>
 std::uint32_t vote(const Registers& values, LaneMask partners, int lane) {
   const LaneMask ayes = ballot(values, partners, lane);
-  return (ayes == partners ? IfAll : ayes == 0 ? IfNone : IfSome) ? ~0U : 0U;
+  constexpr std::array<bool, 3> kAnswers = {IfNone, IfSome, IfAll};
+  return kAnswers[ayes == partners ? 2 : ayes != 0] ? ~0U : 0U;
 }
 
 std::uint32_t matchAny(const Registers& values, LaneMask partners, int lane) {
