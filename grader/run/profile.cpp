@@ -90,23 +90,24 @@ std::string sourceOf(const Report& report, const SourceLine& where) {
 }
 
 std::string remarksOn(const sim::LineCounters& line, const report::Style& style) {
+  if (!line.where) return {};
   const Counters& c = line.counters;
-  const double requests = c.globalLoadRequests + c.globalStoreRequests;
-  const double sectors = c.globalLoadSectors + c.globalStoreSectors;
-  const double ideal = c.globalLoadIdealSectors + c.globalStoreIdealSectors;
-  const double sharedRequests = c.sharedLoadRequests + c.sharedStoreRequests;
   std::string text;
-  if (line.where && sectors > 1.5 * ideal) {
-    text += style.wrap(
-        fmt::format("Line {} touches {:.3g} sectors for each request, and {:.3g} would do.",
-                    line.where.line, sectors / requests, ideal / requests),
-        "  ");
-  }
-  if (line.where && c.sharedBankConflicts > 0 && c.sharedBankConflicts >= 0.5 * sharedRequests) {
-    text += style.wrap(
-        fmt::format("Line {} has {:.3g} bank conflicts for each shared-memory request.",
-                    line.where.line, c.sharedBankConflicts / std::max(sharedRequests, 1.0)),
-        "  ");
+  const auto onSectors = [&](const char* kind, double requests, double sectors, double ideal) {
+    if (sectors <= 1.5 * ideal) return;
+    text +=
+        style.wrap(fmt::format("Line {} {} {:.3g} sectors for each request, and {:.3g} would do.",
+                               line.where.line, kind, sectors / requests, ideal / requests),
+                   "  ");
+  };
+  onSectors("loads", c.globalLoadRequests, c.globalLoadSectors, c.globalLoadIdealSectors);
+  onSectors("stores", c.globalStoreRequests, c.globalStoreSectors, c.globalStoreIdealSectors);
+  const double sharedRequests = c.sharedLoadRequests + c.sharedStoreRequests;
+  if (sharedRequests > 0 && c.sharedBankConflicts >= 0.5 * sharedRequests) {
+    text +=
+        style.wrap(fmt::format("Line {} has {:.3g} bank conflicts for each shared-memory request.",
+                               line.where.line, c.sharedBankConflicts / sharedRequests),
+                   "  ");
   }
   return text;
 }

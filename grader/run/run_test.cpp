@@ -91,7 +91,7 @@ int main() {
   const std::string text = renderProfile(report, {});
   EXPECT_THAT(text, ContainsRegex("spread, 2 launches .* modelled"));
   EXPECT_THAT(text, ContainsRegex(" 3 +96 .* 2 \\|   p\\[threadIdx"));
-  EXPECT_THAT(text, HasSubstr("Line 2 touches 32 sectors for each request, and 4 would do."));
+  EXPECT_THAT(text, HasSubstr("Line 2 stores 32 sectors for each request, and 4 would do."));
 }
 
 TEST(Run, AnEndlessKernelEndsButALargeGridDoesNot) {
