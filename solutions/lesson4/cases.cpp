@@ -36,8 +36,8 @@ void expectSums(int n) {
   if (onGpu()) return expectPlausibleTimes(timing, n);
   if (unseen.empty()) return;
   fail(fault("c is right, but no kernel computed all of its " + count(n) + " sums",
-             "The GPU must do the same work as the CPU. Do you launch the kernel, with a thread "
-             "for every element?",
+             "The GPU must do the same work as the CPU. Do you copy in all of a and b, and "
+             "then launch the kernel with a thread for every element?",
              timing.run.where));
 }
 

@@ -47,6 +47,12 @@ inline Timing timeVecAdd(const CallOptions& options, const Vectors& in) {
                 {},
                 c};
   if (timing.run.ending == HostRun::Ending::Returned) timing.times = {cpu[0], kernel[0], total[0]};
+  // A warm-up may come before the copies in. Its sums are thrown away, so only those that reach c
+  // make an undefined input a mistake.
+  if (std::ranges::count(timing.run.findings, Code::UninitializedRead, &Finding::code) > 0 &&
+      !timing.times.empty() && c.values() == sum(in.a, in.b)) {
+    tolerate(Code::UninitializedRead);
+  }
   return timing;
 }
 

@@ -198,6 +198,18 @@ inline bool needsCopy(const Coverage& covers, Work copy) {
   return covers.done(copy) > 0 || std::ranges::none_of(covers.log(), sharesMemory);
 }
 
+// A timed copy that is too short, which c does not show when it already holds the CPU's sums.
+inline Fault shortCopy(const Coverage& covers) {
+  if (covers.of(Time::Total, Work::Kernel) < 1 - kSlack) return std::nullopt;
+  for (const auto& [work, arrays] : {std::pair{Work::CopyIn, 2}, {Work::CopyOut, 1}}) {
+    if (!about(covers.of(Time::Total, work) * sizeof(float), arrays)) continue;
+    return fault("totalMs covers a copy of only a quarter of the array",
+                 "A copy's size is in bytes. How many bytes do n floats have?",
+                 covers.lineIn(Time::Total, work));
+  }
+  return std::nullopt;
+}
+
 inline Fault leftOutOfTotal(const Coverage& covers) {
   const double in = covers.of(Time::Total, Work::CopyIn);
   const bool lacksIn = needsCopy(covers, Work::CopyIn) && in < 2 * (1 - kSlack);
@@ -229,6 +241,7 @@ inline Fault judgeTotalMs(const Coverage& covers) {
     return wrongUnit(kTime, additions).value_or(tooLarge(kTime));
   }
   if (Fault found = additions < 1 ? wrongUnit(kTime, additions) : std::nullopt) return found;
+  if (Fault found = shortCopy(covers)) return found;
   if (Fault found = leftOutOfTotal(covers)) return found;
 
   const Call& first = *std::ranges::find_if(covers.log(), isLaunch);

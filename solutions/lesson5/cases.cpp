@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <map>
+#include <utility>
 
 #include "../common/vector_addition.h"
 
@@ -131,6 +132,20 @@ void failEach(CallKind kind, Target target, cudaError_t error, const std::string
   }
 }
 
+void expectLaunchWith(int blockSize, const HostRun& run) {
+  const auto& log = run.log();
+  const auto launch = std::ranges::find_if(log, isLaunch);
+  const auto usesIt = [&](const Call& call) {
+    return isLaunch(call) && std::cmp_equal(call.launch->shape.block.count(), blockSize);
+  };
+  if (launch == log.end() || std::ranges::any_of(log, usesIt)) return;
+  fail({.code = Code::Requirement,
+        .message = "blockSize is " + count(blockSize) + ", but the launch is " +
+                   launch->launch->shape.toString(),
+        .where = launch->where,
+        .advice = "The caller chooses the block size. Which number of the launch is that?"});
+}
+
 }  // namespace
 
 TEST(AddChecked, OddSize) { expectSuccess(kN, 256); }
@@ -170,7 +185,8 @@ TEST(AddChecked, BlockTooLarge) {
   options.judgeMyself = true;
   const Vectors in(5000);
   const auto c = output<float>("c", in.n);
-  addChecked({}, in, c, kBlockSize);
+  constexpr int kUnusualSize = 96;
+  const Outcome clean = addChecked({}, in, c, kUnusualSize);
   EXPECT_THAT(c, ElementsEqual(sum(in.a, in.b)));
   for (const int blockSize : {1025, 2048}) {
     if (hasFindings()) return;
@@ -184,4 +200,6 @@ TEST(AddChecked, BlockTooLarge) {
                 launched ? "CUDA refused this launch. Which call tells you that?"
                          : "Does your launch use blockSize as it is, and do you check it?"});
   }
+  // The right error proves little if the function tests blockSize itself and then ignores it.
+  if (!onGpu() && !hasFindings()) expectLaunchWith(kUnusualSize, clean);
 }
