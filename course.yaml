@@ -953,8 +953,8 @@ lessons:
         itself. The second kernel adds the scanned total of block `b - 1` to every element of block
         `b`.
       - |
-        Fill in the gaps. `scanBlocks` is the running maximum of the lesson with a sum, and its last thread also
-        stores `totals[blockIdx.x]`:
+        Fill in the gaps. `scanBlocks` is the running maximum of the lesson with a sum, and its last
+        thread also stores `totals[blockIdx.x]`:
 
         ```cuda
         if (n == 0) return;
