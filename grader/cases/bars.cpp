@@ -90,8 +90,12 @@ void expectAtMost(const Bar& bar) { expectBar(bar, false); }
 void expectAtLeast(const Bar& bar) { expectBar(bar, true); }
 
 void expectCoalesced(const Profile& profile, double slack) {
-  expectCoalesced(profile, slack, kLoads);
-  expectCoalesced(profile, slack, kStores);
+  // A line gets one finding, so the more wasteful kind comes first.
+  const Counters& all = profile.counters;
+  const bool storesFirst = all.globalStoreSectors * all.globalLoadIdealSectors >
+                           all.globalLoadSectors * all.globalStoreIdealSectors;
+  expectCoalesced(profile, slack, storesFirst ? kStores : kLoads);
+  expectCoalesced(profile, slack, storesFirst ? kLoads : kStores);
 }
 
 void expectFewBankConflicts(const Profile& profile, double perRequest) {

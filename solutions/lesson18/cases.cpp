@@ -106,6 +106,7 @@ TEST(Speed, CopiesOverlapKernels) {
   const Vectors vectors(1 << 21);
   const HostRun run = vectors.expectSums("addOnce", {.optimised = true, .timeModel = warmedUp()});
   if (hasFindings()) return;
+  show(timeline("Your run for n = 2,097,152", run));
   const auto [pageable, copy] = copiedBytes(run, [](const Call& call) { return call.pageable; });
   expectAtMost({.name = "bytes copied to or from pageable memory",
                 .value = pageable,
@@ -138,7 +139,6 @@ TEST(Speed, CopiesOverlapKernels) {
                 .where = lastCopy,
                 .detail = "With 4 chunks it can be about 75%.",
                 .advice = advice});
-  show(timeline("Your run for n = 2,097,152", run));
 }
 
 TEST(OnPassing, Race) {
