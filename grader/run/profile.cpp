@@ -126,7 +126,8 @@ std::string render(const Report& report, const Summary& summary, const report::S
   text += row(
       total, [](const Column& column) { return column.bottom; }, "");
   std::string file, remarks;
-  for (const auto& [place, line] : summary.lines) {
+  for (const auto& entry : summary.lines) {
+    const sim::LineCounters& line = entry.second;
     const auto shown = [&](const Column& column) { return column.value(line.counters) != 0; };
     if (std::ranges::none_of(kColumns, shown)) continue;
     if (line.where && std::exchange(file, line.where.file) != line.where.file) {

@@ -12,6 +12,9 @@ namespace {
 
 using protocol::Memory;
 
+// The simulator's checks need each allocation to begin on a whole word.
+constexpr std::uint64_t wordOf(std::uint64_t address) { return address / 4 * 4; }
+
 Memory memoryOf(std::uint64_t word) {
   const auto kind = static_cast<Memory>(word);
   if (kind == Memory::Pageable || kind > Memory::StreamOrdered) throw Nonsense{};
@@ -136,6 +139,7 @@ Block* allocateShared(State& state, Memory kind, std::uint64_t size, sim::Label 
   std::unique_ptr<SharedFile::Piece> piece = state.sharedFile.allocate(size);
   const std::uint64_t address = piece ? state.channel.map(piece->offset(), size) : 0;
   if (address == 0) return nullptr;
+  if (address != wordOf(address)) throw Nonsense{};
   sim::Allocation* allocation = state.device.memory().adopt(
       kind == Memory::Pinned ? sim::MemoryKind::Pinned : sim::MemoryKind::Managed,
       sim::Address{address}, piece->bytes(), std::move(label));
@@ -201,9 +205,11 @@ Status freeMemory(State& state, Exchange& exchange) {
 }
 
 Status registerMemory(State& state, Exchange& exchange) {
-  const std::uint64_t address = exchange.request[0], size = exchange.request[1];
+  const std::uint64_t address = wordOf(exchange.request[0]);
+  const std::uint64_t size = exchange.request[1] + (exchange.request[0] - address);
   std::byte probe{};
-  if (size == 0 || isDeviceAddress(address)) return Status::InvalidValue;
+  if (exchange.request[1] == 0 || size == 0 || isDeviceAddress(address))
+    return Status::InvalidValue;
   if (size > state.options.memoryBytes - state.registeredBytes) return Status::MemoryAllocation;
   if (!state.channel.read(address, {&probe, 1}) ||
       !state.channel.read(address + size - 1, {&probe, 1})) {
@@ -225,7 +231,7 @@ Status registerMemory(State& state, Exchange& exchange) {
 }
 
 Status unregisterMemory(State& state, Exchange& exchange) {
-  const auto found = state.liveBlocks.find(exchange.request[0]);
+  const auto found = state.liveBlocks.find(wordOf(exchange.request[0]));
   if (found == state.liveBlocks.end()) return Status::HostMemoryNotRegistered;
   Block& block = *found->second;
   if (!block.registered()) return Status::InvalidValue;

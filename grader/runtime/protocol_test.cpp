@@ -64,6 +64,7 @@ TEST(Protocol, RejectsWhatNoStandInWouldSay) {
            message(Request::Count, {}),
            message(Request::Answer, {}),
            hugePayload,
+           message(Request::Allocate, {kPinned, 1}, {}, {57}),  // at an odd address
            message(Request::NameFile, {}, {0}),  // it would cut short a message that names it
            message(Request::Allocate, {9, 1}),
            message(Request::Launch, {5}),

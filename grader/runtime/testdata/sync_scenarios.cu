@@ -186,6 +186,14 @@ SCENARIO(registeredInKernel, "clean") {
   CHECK(cudaMemcpy(s.device, h, bytes, cudaMemcpyHostToDevice) == cudaSuccess);
 }
 
+SCENARIO(registeredAtAnOddAddress, "clean") {
+  int* h = new int[n]();
+  char* odd = reinterpret_cast<char*>(h) + 1;
+  cudaHostRegister(odd, bytes - 1, 0);
+  fill<<<2, 32>>>(h + 1, 7, 0);
+  CHECK(cudaHostUnregister(odd) == cudaSuccess && h[1] == 7);
+}
+
 SCENARIO(uploadInOtherStream, "missing-sync: in another stream") {
   Setup s;
   cudaMemcpyAsync(s.device, s.pinned, bytes, cudaMemcpyHostToDevice, s.a);
