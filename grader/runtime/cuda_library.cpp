@@ -30,7 +30,7 @@ std::set<std::string_view> callsIn(std::string_view header) {
 // A weak definition of each call, so that a program which names one that the stand-in lacks still
 // links, and is stopped only if it gets there.
 fs::path lackingCalls(const toolchain::Toolkit& toolkit) {
-  const fs::path file =
+  fs::path file =
       cacheDir() / "stand-in" / (sha256(toolkit.key + std::string(graderVersion())) + ".cpp");
   if (fs::exists(file)) return file;
   const std::string header = readFile(toolkit.includeDir / "cuda_runtime_api.h");

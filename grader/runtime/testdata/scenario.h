@@ -8,8 +8,8 @@
 
 static std::map<std::string, void (*)()> scenarios;
 
-#define SCENARIO(name, expected)                                 \
-  static void name();                                            \
+#define SCENARIO(name, expected)                                   \
+  static void name();                                              \
   static const bool name##Added = (scenarios[#name] = name, true); \
   static void name()
 
