@@ -19,7 +19,7 @@ using ::testing::Not;
 
 constexpr const char* kRealTools =
     "awk bash cat cmake cmp ctest cut dirname env find flock grep head mkdir mv ninja nproc "
-    "readlink rm sed sh sha256sum sort tee touch uname xargs";
+    "readlink rm sed sh sha256sum sort tee touch true uname xargs";
 
 class FirstRun : public ::testing::Test {
  protected:
