@@ -1,4 +1,7 @@
 gridstride_part(toolchain USES finding sandbox support)
+if(BUILD_TESTING)
+  target_compile_definitions(toolchain_test PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}")
+endif()
 
 get_target_property(gtest_includes GTest::gtest INTERFACE_INCLUDE_DIRECTORIES)
 list(GET gtest_includes 0 gtest_include)

@@ -175,21 +175,5 @@ TEST(Compilation, WorksWithTheSecondToolkit) {
   EXPECT_THAT(build.evidence, Contains(findingAt(Code::UninitializedRead, 3, "i is used")));
 }
 
-TEST(Toolkit, AFolderWithoutNvccIsNamed) {
-  const TempDir folder;
-  EXPECT_THAT(
-      [&] { toolkitAt(folder.path()); },
-      ThrowsMessage<Error>(folder.path().string() + " is no CUDA toolkit: it has no bin/nvcc"));
-}
-
-TEST(Toolkit, Cuda11IsTooOld) {
-  const TempDir folder;
-  writeFile(folder / "bin/nvcc",
-            "#!/bin/sh\necho 'Cuda compilation tools, release 11.5, V11.5.119'");
-  fs::permissions(folder / "bin/nvcc", fs::perms::owner_all);
-  EXPECT_THAT([&] { toolkitAt(folder.path()); },
-              ThrowsMessage<Error>(HasSubstr("is CUDA 11.5.119, and 12 or later is needed")));
-}
-
 }  // namespace
 }  // namespace gridstride::toolchain

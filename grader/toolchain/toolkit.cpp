@@ -33,13 +33,11 @@ std::string fromEnvironment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-std::string ask(const fs::path& program, const std::string& question) {
-  const auto outcome = sandbox::run({.argv = {program, question},
-                                     .environment = sandbox::currentEnvironment(),
-                                     .mergeOutput = true});
+std::string ask(const std::vector<std::string>& argv) {
+  const auto outcome = sandbox::run(
+      {.argv = argv, .environment = sandbox::currentEnvironment(), .mergeOutput = true});
   if (!outcome.succeeded()) {
-    throw Error(
-        fmt::format("{} {} {}: {}", program.string(), question, outcome.description, outcome.out));
+    throw Error(fmt::format("{} {} {}: {}", argv[0], argv[1], outcome.description, outcome.out));
   }
   return outcome.out;
 }
@@ -62,6 +60,27 @@ fs::path findHostCompiler() {
   throw Error("there is no C++ compiler: install g++");
 }
 
+fs::path headersUnder(const fs::path& root) {
+  return folderWith("cuda_runtime.h", {root / kTarget / "include", root / "include"});
+}
+
+bool isToolkit(const fs::path& root) {
+  return fs::exists(root / "bin/nvcc") && fs::exists(root / "bin/ptxas") &&
+         !headersUnder(root).empty();
+}
+
+// The nvcc on PATH is often a script or ccache, far from the toolkit; the real one says where it
+// is. Debian's is a script too, but there the headers lie around the script, so that is tried
+// first.
+fs::path findRoot(const fs::path& nvcc, const fs::path& hostCompiler) {
+  if (isToolkit(rootOf(nvcc))) return rootOf(nvcc);
+  const std::string steps = ask({nvcc, "--dryrun", "-ccbin", hostCompiler, "-E", "probe.cu"});
+  const fs::path real = fs::path(before(after(steps, "#$ _HERE_="), "\n")) / "nvcc";
+  if (real.is_absolute() && fs::exists(real) && isToolkit(rootOf(real))) return rootOf(real);
+  throw Error(
+      fmt::format("{} belongs to no toolkit with ptxas and the runtime's headers", nvcc.string()));
+}
+
 // Each nvcc refuses a gcc that is newer than itself; a distribution then has an older one too.
 fs::path findCompilerForNvcc(const Toolkit& toolkit, const fs::path& root) {
   const int newest =
@@ -73,7 +92,7 @@ fs::path findCompilerForNvcc(const Toolkit& toolkit, const fs::path& root) {
   }
   for (const std::string& name : candidates) {
     const auto program = sandbox::findProgram(name);
-    if (program && (newest == 0 || leadingNumber(ask(*program, "-dumpversion")) <= newest)) {
+    if (program && (newest == 0 || leadingNumber(ask({*program, "-dumpversion"})) <= newest)) {
       return *program;
     }
   }
@@ -112,7 +131,7 @@ Toolkit searchForToolkit() {
   for (const std::string& name : {built_with::kCudaRoot + std::string("/bin/nvcc"),
                                   std::string("nvcc"), std::string("/usr/local/cuda/bin/nvcc")}) {
     try {
-      if (const auto nvcc = sandbox::findProgram(name)) return toolkitAt(rootOf(*nvcc));
+      if (const auto nvcc = sandbox::findProgram(name)) return toolkitOf(*nvcc);
     } catch (const Error& error) {
       problems += fmt::format("\n  {}", error.what());
     }
@@ -131,26 +150,28 @@ const Toolkit& findToolkit() {
   return toolkit;
 }
 
-Toolkit toolkitAt(const fs::path& given) {
-  if (!fs::exists(given / "bin/nvcc")) {
-    throw Error(fmt::format("{} is no CUDA toolkit: it has no bin/nvcc", given.string()));
+Toolkit toolkitAt(const fs::path& root) {
+  if (!fs::exists(root / "bin/nvcc")) {
+    throw Error(fmt::format("{} is no CUDA toolkit: it has no bin/nvcc", root.string()));
   }
-  const fs::path root = rootOf(given / "bin/nvcc");
-  Toolkit toolkit{.nvcc = root / "bin/nvcc", .ptxas = root / "bin/ptxas"};
-  toolkit.version = before(after(ask(toolkit.nvcc, "--version"), ", V"), "\n");
+  return toolkitOf(root / "bin/nvcc");
+}
+
+Toolkit toolkitOf(const fs::path& nvcc) {
+  Toolkit toolkit{.hostCompiler = findHostCompiler()};
+  toolkit.version = before(after(ask({nvcc, "--version"}), ", V"), "\n");
   toolkit.major = leadingNumber(toolkit.version);
   toolkit.minor = leadingNumber(after(toolkit.version, "."));
   if (toolkit.major < kOldestMajor) {
-    throw Error(fmt::format("{} is CUDA {}, and {} or later is needed", toolkit.nvcc.string(),
+    throw Error(fmt::format("{} is CUDA {}, and {} or later is needed", nvcc.string(),
                             toolkit.version, kOldestMajor));
   }
-  toolkit.includeDir = folderWith("cuda_runtime.h", {root / kTarget / "include", root / "include"});
-  if (toolkit.includeDir.empty()) {
-    throw Error(fmt::format("the toolkit in {} has no cuda_runtime.h", root.string()));
-  }
+  const fs::path root = findRoot(nvcc, toolkit.hostCompiler);
+  toolkit.nvcc = root / "bin/nvcc";
+  toolkit.ptxas = root / "bin/ptxas";
+  toolkit.includeDir = headersUnder(root);
   toolkit.libraryDir = folderWith("libcudart_static.a", {root / kTarget / "lib", root / "lib64",
                                                          root / "lib", root / kDebianLibraries});
-  toolkit.hostCompiler = findHostCompiler();
   toolkit.nvccCompiler = findCompilerForNvcc(toolkit, root);
   toolkit.key = sha256(fmt::format("{}\n{}\n{}", root.string(), toolkit.version,
                                    fs::canonical(toolkit.hostCompiler).string()))

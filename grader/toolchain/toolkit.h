@@ -31,4 +31,7 @@ const Toolkit& findToolkit();
 // The toolkit that has ROOT/bin/nvcc, in NVIDIA's, Debian's or conda-forge's layout.
 Toolkit toolkitAt(const std::filesystem::path& root);
 
+// The toolkit behind a program named nvcc, which may be a link, a script or ccache.
+Toolkit toolkitOf(const std::filesystem::path& nvcc);
+
 }  // namespace gridstride::toolchain

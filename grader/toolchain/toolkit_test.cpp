@@ -1,0 +1,97 @@
+#include "toolchain/toolkit.h"
+
+#include <gmock/gmock.h>
+
+#include "sandbox/process.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "testing/source_tree.h"
+
+namespace gridstride::toolchain {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+// Each way of putting an nvcc on PATH, as the grader and its CMake build see it.
+class ToolkitLayout : public ::testing::Test {
+ protected:
+  fs::path script(const fs::path& name, const std::string& body) const {
+    writeFile(root_ / name, "#!/bin/sh\n" + body + "\n");
+    fs::permissions(root_ / name, fs::perms::owner_all);
+    return root_ / name;
+  }
+  fs::path link(const fs::path& name, const fs::path& target) const {
+    fs::create_directories((root_ / name).parent_path());
+    fs::create_symlink(target, root_ / name);
+    return root_ / name;
+  }
+  std::string callTheRealOne() const { return "exec '" + real_.nvcc.string() + "' \"$@\""; }
+
+  sandbox::Outcome configureWith(const fs::path& nvcc) const {
+    writeFile(
+        root_ / "project/CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.22)\nproject(Probe NONE)\ninclude(\"${MODULE}\")\n");
+    return sandbox::run({.argv = {CMAKE_PROGRAM, "-S", "project", "-B", "build",
+                                  "-DCMAKE_MAKE_PROGRAM=true", "-DGRIDSTRIDE_NVCC=" + nvcc.string(),
+                                  "-DCMAKE_CXX_COMPILER=" + real_.hostCompiler.string(),
+                                  "-DMODULE=" + test::sourcePath("cmake/Cuda.cmake").string()},
+                         .environment = sandbox::currentEnvironment(),
+                         .directory = root_,
+                         .mergeOutput = true});
+  }
+
+  void expectToolkit(const fs::path& nvcc, const fs::path& root) const {
+    const Toolkit found = toolkitOf(nvcc);
+    EXPECT_EQ(found.nvcc, root / "bin/nvcc");
+    EXPECT_EQ(found.includeDir, real_.includeDir);
+    EXPECT_THAT(configureWith(nvcc).out, HasSubstr("Found CUDA: " + root.string() + "\n"));
+  }
+
+  TempDir folder_;
+  fs::path root_ = fs::canonical(folder_.path()) / "my tools";
+  const Toolkit& real_ = findToolkit();
+  fs::path realRoot_ = real_.nvcc.parent_path().parent_path();
+};
+
+TEST_F(ToolkitLayout, ALinkIsFollowed) { expectToolkit(link("bin/nvcc", real_.nvcc), realRoot_); }
+
+TEST_F(ToolkitLayout, AScriptLeadsToTheToolkitThatItCalls) {
+  link("bin/ptxas", real_.ptxas);
+  expectToolkit(script("bin/nvcc", callTheRealOne()), realRoot_);
+}
+
+TEST_F(ToolkitLayout, ALinkToACompilerCacheLeadsToTheToolkitThatItCalls) {
+  link("include", real_.includeDir);
+  expectToolkit(link("lib/ccache/nvcc", script("bin/ccache", callTheRealOne())), realRoot_);
+}
+
+TEST_F(ToolkitLayout, DebiansScriptHasTheHeadersAroundIt) {
+  link("include", real_.includeDir);
+  link("bin/ptxas", real_.ptxas);
+  expectToolkit(script("bin/nvcc", callTheRealOne()), root_);
+}
+
+TEST_F(ToolkitLayout, AnNvccWithoutHeadersIsNamed) {
+  const fs::path nvcc = script("bin/nvcc", "echo 'release 13.0, V13.0.88'");
+  EXPECT_THAT([&] { toolkitOf(nvcc); },
+              ThrowsMessage<Error>(nvcc.string() +
+                                   " belongs to no toolkit with ptxas and the runtime's headers"));
+  const sandbox::Outcome configured = configureWith(nvcc);
+  EXPECT_FALSE(configured.succeeded());
+  EXPECT_THAT(configured.out, HasSubstr("-DGRIDSTRIDE_NVCC"));
+}
+
+TEST_F(ToolkitLayout, AFolderWithoutNvccIsNamed) {
+  EXPECT_THAT([&] { toolkitAt(root_); },
+              ThrowsMessage<Error>(root_.string() + " is no CUDA toolkit: it has no bin/nvcc"));
+}
+
+TEST_F(ToolkitLayout, Cuda11IsTooOld) {
+  script("bin/nvcc", "echo 'Cuda compilation tools, release 11.5, V11.5.119'");
+  EXPECT_THAT([&] { toolkitAt(root_); },
+              ThrowsMessage<Error>(HasSubstr("is CUDA 11.5.119, and 12 or later is needed")));
+}
+
+}  // namespace
+}  // namespace gridstride::toolchain
