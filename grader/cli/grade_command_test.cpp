@@ -122,6 +122,7 @@ TEST_F(Journey, WatchGradesEachSaveAndMovesOn) {
   const auto press = [&](char key) { return ::write(terminal.get(), &key, 1) == 1; };
   ASSERT_TRUE(shows("Watching exercises/square.cu")) << watch.err();
   ASSERT_TRUE(press('h') && shows("Hint 1 of 3 for square"));
+  ASSERT_EQ(::write(terminal.get(), "\x1b[H", 3), 3);  // the Home key
   std::ofstream(course / "exercises/square.cu") << readFile(wrong);
   ASSERT_TRUE(shows("out-of-bounds"));
   writeFile(course / "exercises/square.cu", readFile(solution));  // by renaming
@@ -130,6 +131,7 @@ TEST_F(Journey, WatchGradesEachSaveAndMovesOn) {
   ASSERT_TRUE(press('n') && shows("On to square"));
   ASSERT_TRUE(press('q'));
   EXPECT_TRUE(watch.wait().succeeded());
+  EXPECT_THAT(watch.out(), Not(HasSubstr("Hint 2")));
 }
 
 }  // namespace

@@ -24,7 +24,11 @@ Keyboard::~Keyboard() {
 std::optional<char> Keyboard::key(std::chrono::milliseconds patience) const {
   pollfd input{STDIN_FILENO, POLLIN, 0};
   if (::poll(&input, 1, static_cast<int>(patience.count())) <= 0) return std::nullopt;
-  if (char typed = 0; ::read(STDIN_FILENO, &typed, 1) == 1) return typed;
+  if (char typed = 0; ::read(STDIN_FILENO, &typed, 1) == 1) {
+    // Home sends Escape, [ and H, which must not spend a hint.
+    if (typed == kEscape) ::tcflush(STDIN_FILENO, TCIFLUSH);
+    return typed;
+  }
   if (saved_) return kControlD;
   std::this_thread::sleep_for(patience);
   return std::nullopt;

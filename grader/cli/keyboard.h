@@ -11,7 +11,7 @@ namespace gridstride::cli {
 // Ctrl-C is a key like any other, so that the terminal is always put back.
 class Keyboard {
  public:
-  static constexpr char kControlC = 3, kControlD = 4;
+  static constexpr char kControlC = 3, kControlD = 4, kEscape = 27;
 
   Keyboard();
   Keyboard(const Keyboard&) = delete;
