@@ -97,6 +97,7 @@ ensure_built() {
       say "Building the $1. Later runs skip this."
       configure -DBUILD_TESTING=OFF
       if [[ $1 == page ]]; then compile page; else compile all; fi
+      has grader || say "Where a message says to run grader, type bin/grader, or add $root/bin to the end of PATH."
     fi
     mv "$draft" "$stamp"
   fi

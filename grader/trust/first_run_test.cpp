@@ -66,6 +66,7 @@ TEST_F(FirstRun, BuildsWithoutTestsAndLeavesInputAndOutputAlone) {
   const sandbox::Outcome first = run({"bin/grader", "read", "a b"});
   EXPECT_EQ(first.out, "first: read a b\ntyped\n");
   EXPECT_THAT(first.err, HasSubstr("Building the grader"));
+  EXPECT_THAT(first.err, HasSubstr("type bin/grader"));
   EXPECT_EQ(run({"bin/grader"}).err, "");
   EXPECT_EQ(log(), "built tests=OFF\n");
 }

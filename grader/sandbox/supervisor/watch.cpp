@@ -41,7 +41,7 @@ class Stream {
   // Moves one buffer along. False if none was waiting.
   bool pump() {
     std::array<char, 65536> buffer;
-    const ssize_t count = ::read(pipe_, buffer.data(), buffer.size());
+    const ssize_t count = ::read(pipe_, buffer.data(), sizeof buffer);
     if (count == 0) pipe_ = -1;
     if (count <= 0) return false;
     const std::string_view bytes(buffer.data(), count);

@@ -10,7 +10,7 @@ import { looks } from "./states";
 export const verbs: Record<Kind, string> = {
   [Kind.Read]: "reads",
   [Kind.Write]: "writes",
-  [Kind.Atomic]: "updates atomically",
+  [Kind.Atomic]: "atomically updates",
 };
 const passives: Record<Kind, string> = {
   [Kind.Read]: "read by",
