@@ -17,6 +17,7 @@ using dwarf::Tag;
 // References between entries may form loops, so every walk along them is cut off.
 constexpr int kLongestWalk = 32;
 constexpr std::size_t kMostExtents = 32;
+constexpr std::size_t kLongestStruct = 64;  // in entries
 constexpr std::size_t kLongestName = 200;
 constexpr std::size_t kLongestSymbol = 8192;
 constexpr std::uint64_t kPointerSize = 8;
@@ -68,7 +69,7 @@ class Entries {
     return readable(name);
   }
 
-  DebugType typeOf(const Entry& variable) const {
+  DebugType typeOf(const Entry& variable, bool withFields = true) const {
     DebugType result;
     std::uint64_t type = inherited(variable, &Entry::type);
     if (const Entry* pointer = resolved(type); isPointer(pointer)) {
@@ -88,6 +89,7 @@ class Entries {
     if (result.elementSize == 0 || result.elementSize > kLargestSize)
       return {.pointer = result.pointer};
     result.element = typeName(type);
+    if (withFields && element->tag != Tag::Union) result.fields = fieldsOf(*element);
     return result;
   }
 
@@ -104,6 +106,24 @@ class Entries {
       if (!isAlias(type->tag)) return type;
     }
     return nullptr;
+  }
+
+  // Names that begin with an underscore are a library's own, and would only puzzle.
+  std::vector<DebugType::Field> fieldsOf(const Entry& type) const {
+    std::vector<DebugType::Field> fields;
+    const Entry* end =
+        &type + std::min<std::size_t>(kLongestStruct, entries_.data() + entries_.size() - &type);
+    for (const Entry* child = &type + 1; child != end && child->depth > type.depth; ++child) {
+      if (child->tag != Tag::Member || child->depth != type.depth + 1 || child->name.empty() ||
+          child->name.starts_with('_')) {
+        continue;
+      }
+      DebugType own = typeOf(*child, false);
+      if (own.pointer) own = {.elementSize = kPointerSize};
+      fields.push_back(
+          {nameOf(*child), child->addend, wholeSize(own), own.elementSize, own.extents});
+    }
+    return fields;
   }
 
   void addExtents(const Entry& array, std::vector<std::uint64_t>& extents) const {
@@ -160,6 +180,14 @@ class Annotator {
         parameters[ancestors.back()].push_back(&entry);
       }
       if (!entry.symbol.empty()) addLocated(entry);
+      if (entry.depth <= 1) registers_.clear();
+      if (entry.tag == Tag::Function) enter(entry);
+      for (const std::string& name : entry.registers) {
+        const auto found = registers_.find(name);
+        if (found != registers_.end() && found->second->sourceName.empty()) {
+          found->second->sourceName = entries_.nameOf(entry);
+        }
+      }
       ancestors.push_back(&entry);
     }
     for (const auto& [function, list] : parameters) addParameters(*function, list);
@@ -185,19 +213,35 @@ class Annotator {
     frame->second->frameVariables.push_back(std::move(variable));
   }
 
-  // By position, so only where none is hidden or dropped.
-  void addParameters(const Entry& entry, const std::vector<const Entry*>& list) const {
+  Function* functionOf(const Entry& entry) const {
     std::string_view symbol = entries_.inherited(entry, &Entry::linkageName);
     if (symbol.empty()) symbol = entries_.inherited(entry, &Entry::name);
-    if (symbol.size() > kLongestSymbol) return;
+    if (symbol.size() > kLongestSymbol) return nullptr;
     const auto found = functions_.find(symbol);
-    if (found == functions_.end() || found->second->parameters.size() != list.size()) return;
-    for (std::size_t i = 0; i < list.size(); ++i) describe(found->second->parameters[i], *list[i]);
+    return found == functions_.end() ? nullptr : found->second;
+  }
+
+  void enter(const Entry& entry) {
+    Function* function = entry.beginLabel.empty() ? nullptr : functionOf(entry);
+    if (function == nullptr || !entered_.insert(function).second) return;
+    registers_.clear();
+    for (Variable& variable : function->variables) {
+      if (variable.space == Space::Register) registers_[variable.name] = &variable;
+    }
+  }
+
+  // By position, so only where none is hidden or dropped.
+  void addParameters(const Entry& entry, const std::vector<const Entry*>& list) const {
+    Function* function = functionOf(entry);
+    if (function == nullptr || function->parameters.size() != list.size()) return;
+    for (std::size_t i = 0; i < list.size(); ++i) describe(function->parameters[i], *list[i]);
   }
 
   const Entries& entries_;
   std::unordered_map<std::string_view, Variable*> variables_;
   std::unordered_map<std::string_view, Function*> functions_, frames_;
+  std::map<std::string_view, Variable*> registers_;  // of the function being walked
+  std::set<const Function*> entered_;
   std::set<std::tuple<const Function*, std::uint64_t, std::uint64_t>> slots_;
 };
 

@@ -38,7 +38,7 @@ const Function& find(const Module& module, std::string_view name) {
 }
 
 auto isType(const std::string& element, std::uint64_t size, const Extents& extents, bool pointer) {
-  return FieldsAre(element, size, extents, pointer);
+  return FieldsAre(element, size, extents, pointer, testing::_);
 }
 
 auto is(const std::string& name, const std::string& element, std::uint64_t size,

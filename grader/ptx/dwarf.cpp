@@ -6,6 +6,7 @@ namespace gridstride::ptx::dwarf {
 namespace {
 
 constexpr std::size_t kMostAttributes = 64;
+constexpr std::size_t kMostPlaces = 64;  // of one variable
 constexpr std::size_t kLongestSharedString = 4096;
 
 enum Attribute : std::uint64_t {
@@ -17,6 +18,7 @@ enum Attribute : std::uint64_t {
   kUpperBound = 0x2f,
   kAbstractOrigin = 0x31,
   kCount = 0x37,
+  kMemberLocation = 0x38,
   kSpecification = 0x47,
   kType = 0x49,
   kCallFile = 0x58,
@@ -53,6 +55,7 @@ enum Form : std::uint64_t {
 
 constexpr std::uint64_t kOpAddr = 0x03;
 constexpr std::uint64_t kOpPlusUconst = 0x23;
+constexpr std::uint64_t kOpRegx = 0x90;
 
 // Once it has run off the end, it stays failed and reads zeros.
 class Cursor {
@@ -129,7 +132,17 @@ std::map<std::uint64_t, Abbreviation> readAbbreviations(const Section& section) 
 struct Value {
   std::uint64_t number = 0;
   std::string_view text;  // a string, or the symbol of an address
+  std::string inRegister;
 };
+
+// nvcc numbers a register by spelling its name in base 256.
+std::string readRegister(Cursor& cursor) {
+  std::string name;
+  for (std::uint64_t number = cursor.leb128(); number != 0; number >>= 8) {
+    name.insert(name.begin(), static_cast<char>(number));
+  }
+  return name;
+}
 
 Value readAddress(Cursor& cursor) {
   const std::string_view symbol = cursor.symbol();
@@ -139,7 +152,8 @@ Value readAddress(Cursor& cursor) {
 // nvcc writes one compilation unit, so references within the unit are offsets in the section.
 class Reader {
  public:
-  Reader(const Section& info, const Section* strings) : cursor_(info, 0), strings_(strings) {}
+  Reader(const Section& info, const Section* strings, const Section* locations)
+      : cursor_(info, 0), strings_(strings), locations_(locations) {}
 
   std::vector<Entry> read(const std::map<std::uint64_t, Abbreviation>& abbreviations) {
     std::vector<Entry> entries;
@@ -159,9 +173,13 @@ class Reader {
       if (found == abbreviations.end()) break;
       entry.tag = found->second.tag;
       for (const auto& [attribute, form] : found->second.attributes) {
-        assign(entry, attribute, readValue(form, version));
+        if (attribute == kLocation && (form == kData4 || form == kSecOffset)) {
+          entry.registers = readLocationList();
+        } else {
+          assign(entry, attribute, readValue(form, version));
+        }
       }
-      if (cursor_.good()) entries.push_back(entry);
+      if (cursor_.good()) entries.push_back(std::move(entry));
       depth += found->second.hasChildren ? 1 : 0;
     } while (depth > 0 && cursor_.good());
     return entries;
@@ -186,7 +204,9 @@ class Reader {
       case kLocation:
         entry.symbol = value.text;
         entry.addend = value.number;
+        if (!value.inRegister.empty()) entry.registers = {value.inRegister};
         break;
+      case kMemberLocation: entry.addend = value.number; break;
       default: break;
     }
   }
@@ -230,11 +250,30 @@ class Reader {
     return Cursor(*strings_, offset).string(kLongestSharedString);
   }
 
-  // Only an address, with or without an offset, is understood.
+  // Each item is a range of code, and where the variable is meanwhile.
+  std::vector<std::string> readLocationList() {
+    const std::uint64_t offset = cursor_.fixed(4);
+    std::vector<std::string> registers;
+    if (locations_ == nullptr) return registers;
+    Cursor list(*locations_, offset);
+    for (std::size_t k = 0; k < kMostPlaces && list.good() && !list.symbol().empty(); ++k) {
+      list.skip(16);
+      const std::uint64_t length = list.fixed(2);
+      Cursor block = list;
+      list.skip(length);
+      if (block.fixed(1) == kOpRegx) registers.push_back(readRegister(block));
+    }
+    return registers;
+  }
+
+  // Only a register, an offset, and an address with or without an offset are understood.
   Value readLocation(std::uint64_t length) {
     Cursor block = cursor_;
     cursor_.skip(length);
-    if (block.fixed(1) != kOpAddr) return {};
+    const std::uint64_t operation = block.fixed(1);
+    if (operation == kOpRegx) return {.inRegister = readRegister(block)};
+    if (operation == kOpPlusUconst) return {block.leb128()};
+    if (operation != kOpAddr) return {};
     Value location = readAddress(block);
     if (block.position() < cursor_.position()) {
       if (block.fixed(1) != kOpPlusUconst) return {};
@@ -245,6 +284,7 @@ class Reader {
 
   Cursor cursor_;
   const Section* strings_;
+  const Section* locations_;
 };
 
 const Section* find(const Sections& sections, std::string_view name) {
@@ -258,7 +298,8 @@ std::vector<Entry> readEntries(const Sections& sections) {
   const Section* info = find(sections, ".debug_info");
   const Section* abbreviations = find(sections, ".debug_abbrev");
   if (info == nullptr || abbreviations == nullptr) return {};
-  return Reader(*info, find(sections, ".debug_str")).read(readAbbreviations(*abbreviations));
+  return Reader(*info, find(sections, ".debug_str"), find(sections, ".debug_loc"))
+      .read(readAbbreviations(*abbreviations));
 }
 
 }  // namespace gridstride::ptx::dwarf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,9 +15,11 @@ namespace gridstride::ptx::dwarf {
 enum class Tag : std::uint64_t {
   Array = 0x01,
   Parameter = 0x05,
+  Member = 0x0d,
   Pointer = 0x0f,
   Reference = 0x10,
   Typedef = 0x16,
+  Union = 0x17,
   Inlined = 0x1d,
   Subrange = 0x21,
   Const = 0x26,
@@ -35,9 +38,10 @@ struct Entry {
   std::uint64_t type = 0;              // the offset of another entry, or 0
   std::uint64_t origin = 0;            // likewise: the entry that has what this one leaves out
   std::uint64_t byteSize = 0;
-  std::uint64_t count = 0;  // of a subrange
-  std::string_view symbol;  // set if the location is symbol + addend
-  std::uint64_t addend = 0;
+  std::uint64_t count = 0;                // of a subrange
+  std::string_view symbol;                // set if the location is symbol + addend
+  std::uint64_t addend = 0;               // also a member's offset
+  std::vector<std::string> registers;     // that hold the variable at one time or another
   std::string_view beginLabel, endLabel;  // round its code
   Location callSite;                      // of an inlined function
 };

@@ -44,10 +44,17 @@ unsigned sizeOf(Type type);
 
 // What debug information says of a variable's type. All empty where there is none.
 struct DebugType {
+  struct Field {
+    std::string name;
+    std::uint64_t offset = 0, size = 0, elementSize = 0;  // in bytes
+    std::vector<std::uint64_t> extents;
+  };
+
   std::string element;                 // "float", for a float, a float[4][4] or a float*
   std::uint64_t elementSize = 0;       // in bytes
   std::vector<std::uint64_t> extents;  // {4, 4} for a float[4][4]; 0 for an unknown bound
   bool pointer = false;                // the variable points at such elements
+  std::vector<Field> fields;           // an element's own, if it is a struct
 };
 
 // An address inside an initialiser: 8 bytes at `offset` hold the address of `symbol` + `addend`.

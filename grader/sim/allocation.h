@@ -55,8 +55,9 @@ struct Origin {
   const Allocation* allocation = nullptr;  // null if it was not loaded from memory
   std::uint64_t offset = 0;
   ThreadId thread;
-  bool shuffled = false;  // taken from a lane that had no part in the shuffle
-  bool computed = false;  // arithmetic has been done on it since
+  const std::string* variable = nullptr;  // the name of the unset register, if it is known
+  bool shuffled = false;                  // taken from a lane that had no part in the shuffle
+  bool computed = false;                  // arithmetic has been done on it since
 };
 
 // An Origin in words.
@@ -89,28 +90,37 @@ class Allocation {
   std::span<const std::byte> bytes() const { return {data_, freedAt_ ? 0 : size_}; }
   void write(std::uint64_t offset, std::span<const std::byte> bytes);
   void fill(std::uint64_t offset, std::uint64_t count, std::byte value);
-  // Undefined bytes stay undefined. The ranges may overlap.
+  // Undefined bytes stay undefined, and keep their origins. The ranges may overlap.
   void copy(std::uint64_t offset, const Allocation& from, std::uint64_t fromOffset,
             std::uint64_t count);
 
   void setDefined(std::uint64_t offset, std::uint64_t count, bool defined);
   // The first byte with no defined bit.
   std::optional<std::uint64_t> firstUndefined(std::uint64_t offset, std::uint64_t count) const;
-  // Where an undefined byte was copied from, if a kernel stored it.
+  // The first byte with any defined bit.
+  std::optional<std::uint64_t> firstDefined(std::uint64_t offset, std::uint64_t count) const;
+  // Where an undefined byte was copied from, if a kernel stored it. It may be asked for as long as
+  // the device lasts.
   std::optional<UndefinedOrigin> originOf(std::uint64_t offset) const;
 
   // "a[1000]", "tile[3][16]"; by bytes if the type is unknown. `offset` may lie outside.
   std::string elementName(std::int64_t offset) const;
+  // The same, down to a struct's field: "bodies[3].position[1]".
+  std::string partName(std::uint64_t offset) const;
   // "a", or "the buffer allocated on line 12".
   std::string name() const;
   // "1000 floats", or "4000 bytes".
   std::string extent() const;
 
   Label label;
+  // The host may write the bytes without a word to setDefined, so none is ever made undefined.
+  bool hostWritesUnseen = false;
 
  private:
   friend class Memory;
   friend class Storage;
+
+  void forgetOrigins(std::uint64_t offset, std::uint64_t count);
 
   MemoryKind kind_;
   Address base_;

@@ -23,6 +23,7 @@ const std::vector<CounterField>& counterFields() {
       {"shuffles", &Counters::shuffles},
       {"arithmetic", &Counters::arithmetic},
       {"flops", &Counters::flops},
+      {"flop_instructions", &Counters::flopInstructions},
       {"warp_instructions", &Counters::warpInstructions},
       {"thread_instructions", &Counters::threadInstructions},
   };

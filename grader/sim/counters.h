@@ -22,6 +22,7 @@ struct Counters {
   std::uint64_t shuffles = 0;                          // for each warp; votes and matches too
   std::uint64_t arithmetic = 0;                        // computing instructions, for each thread
   std::uint64_t flops = 0;                             // for each thread; an fma is two
+  std::uint64_t flopInstructions = 0;                  // for each warp
   std::uint64_t warpInstructions = 0, threadInstructions = 0;
 
   Counters& operator+=(const Counters& other);

@@ -11,6 +11,13 @@
 
 namespace gridstride::sim {
 
+// A value as one of Launch::arguments.
+template <class Value>
+std::vector<std::byte> argumentOf(const Value& value) {
+  const auto bytes = std::as_bytes(std::span(&value, 1));
+  return {bytes.begin(), bytes.end()};
+}
+
 // A file of testdata/, compiled once. Its kernels all take (out, in, n): a new buffer, one that
 // holds the ints 0, 1, 2..., and 1000.
 class KernelFile {

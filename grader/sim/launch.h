@@ -21,13 +21,6 @@ struct LaunchShape {
   std::string nameOf(const ThreadId& thread) const;  // "thread 232 of block 3"
 };
 
-// A value as one of Launch::arguments.
-template <class Value>
-std::vector<std::byte> argumentOf(const Value& value) {
-  const auto bytes = std::as_bytes(std::span(&value, 1));
-  return {bytes.begin(), bytes.end()};
-}
-
 struct Launch {
   LaunchShape shape;                              // one that the hardware would accept
   std::vector<std::vector<std::byte>> arguments;  // each of its parameter's size

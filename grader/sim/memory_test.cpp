@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "sim/storage.h"
+
 namespace gridstride::sim {
 namespace {
 
@@ -55,6 +57,26 @@ TEST(Allocation, CopiesUndefinedBytesAsUndefined) {
   EXPECT_EQ(to.firstUndefined(0, 16), 7);
   EXPECT_EQ(to.firstUndefined(10, 6), std::nullopt);
   EXPECT_EQ(to.bytes()[6], std::byte{7});
+}
+
+TEST(Allocation, FindsTheFirstDefinedByteOfALongRun) {
+  Memory memory(1 << 20);
+  Allocation& buffer = *memory.allocate(MemoryKind::Device, 4000, {});
+  buffer.fill(1500, 1, std::byte{0});
+  EXPECT_EQ(buffer.firstDefined(3, 3000), 1500);
+  EXPECT_EQ(buffer.firstDefined(0, 1500), std::nullopt);
+}
+
+TEST(Allocation, KeepsAnOriginWithItsBytes) {
+  Memory memory(1 << 20);
+  Allocation& from = *memory.allocate(MemoryKind::Device, 16, {});
+  Allocation& to = *memory.allocate(MemoryKind::Device, 16, {});
+  const Site site{{"k.cu", 7}, 1};
+  Storage(from).markUndefined(4, ~0U, {&site});
+  to.copy(8, from, 4, 8);
+  EXPECT_EQ(to.originOf(8).value_or(UndefinedOrigin{}).where.line, 7);
+  to.copy(8, from, 8, 4);
+  EXPECT_FALSE(to.originOf(8));
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ Finding describeRace(const LaunchShape& shape, const Allocation& allocation, std
   Finding finding{Code::DataRace,
                   fmt::format(fmt::runtime(reads ? "one thread writes {} while another reads it"
                                                  : "two threads write {} at once"),
-                              allocation.elementName(offset)),
+                              allocation.partName(offset)),
                   later.site.where, threadOf(later)};
   finding.details = {fmt::format("{}, and {}.", capitalised(clauseOf(later)), clauseOf(earlier)),
                      std::string(reasonFor(later.who, earlier.who))};

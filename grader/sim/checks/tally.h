@@ -18,6 +18,7 @@ class Tally final : public Observer {
     Counters& counters = lineOf(site).counters;
     const unsigned threads = std::popcount(active);
     counters.flops += step.flops * threads;
+    if (step.flops != 0 && active != 0) ++counters.flopInstructions;
     if (step.category == Category::Glue) return;
     ++counters.warpInstructions;
     counters.threadInstructions += threads;

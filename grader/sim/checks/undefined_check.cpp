@@ -39,8 +39,11 @@ std::string messageFor(const Origin& origin) {
     return fmt::format("a value is taken from lane {}, which has no part in the shuffle",
                        origin.offset);
   }
-  if (origin.allocation == nullptr) return "a variable is used before it is given a value";
-  return origin.allocation->elementName(origin.offset) + " is read, but nothing has written it";
+  if (origin.allocation == nullptr) {
+    return (origin.variable != nullptr ? *origin.variable : "a variable") +
+           " is used before it is given a value";
+  }
+  return origin.allocation->partName(origin.offset) + " is read, but nothing has written it";
 }
 
 }  // namespace

@@ -156,7 +156,11 @@ std::optional<Planes> Decoder::planesOf(const std::string& name) {
   const auto found = declared_.find(name);
   if (found == declared_.end()) return std::nullopt;
   const std::uint64_t count = std::max<std::uint64_t>(1, (found->second->size + 3) / 4);
-  return planes_[name] = {addPlanes(count, false), static_cast<std::uint32_t>(count)};
+  const Reg first = addPlanes(count, false);
+  if (const std::string& source = found->second->sourceName; !source.empty()) {
+    for (Reg reg = first; reg < first + count; ++reg) routine_.names[reg] = &source;
+  }
+  return planes_[name] = {first, static_cast<std::uint32_t>(count)};
 }
 
 std::optional<Planes> Decoder::parameterVariable(const std::string& name) {

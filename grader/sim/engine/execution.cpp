@@ -17,10 +17,9 @@ constexpr std::uint64_t kStepsBetweenReports = 1 << 20;
 // After the budget, long enough to see an outer loop go round.
 constexpr std::uint64_t kStepsToFindTheLoop = 20'000;
 
-// As many blocks as an H100 holds at once: 132 multiprocessors, each with 2048 threads or 32
-// blocks.
+// A multiprocessor holds 2048 threads or 32 blocks at once.
 std::uint64_t residentBlocks(const LaunchShape& shape) {
-  return 132 * std::clamp<std::uint64_t>(2048 / shape.block.count(), 1, 32);
+  return kMultiprocessors * std::clamp<std::uint64_t>(2048 / shape.block.count(), 1, 32);
 }
 
 }  // namespace
@@ -219,6 +218,8 @@ Doubt Cursor::doubt(const Step& step, Reg reg, int lane) const {
   if (doubt.bits != 0 && doubt.origin.site == nullptr) {
     doubt.origin.site = &siteOf(step);
     doubt.origin.thread = threadOf(lane);
+    const auto name = frame.routine.names.find(reg);
+    if (name != frame.routine.names.end() && !step.library) doubt.origin.variable = name->second;
   }
   return doubt;
 }

@@ -9,6 +9,9 @@ namespace gridstride::sim {
 
 class Tally;
 
+// As an H100 has.
+inline constexpr std::uint64_t kMultiprocessors = 132;
+
 // Thrown to end a launch early, once its finding is in the journal.
 struct Stop {
   Outcome outcome;

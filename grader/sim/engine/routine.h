@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/engine/registers.h"
@@ -62,6 +63,7 @@ struct Routine {
   std::vector<Registers::Marks> marks;  // of each plane, on entry
   std::vector<std::pair<Reg, std::uint32_t>> constants;
   std::vector<Planes> parameters, results;
+  std::unordered_map<Reg, const std::string*> names;  // of the source variables that planes hold
   std::vector<LocalVariable> locals;
   std::vector<Allocation*> arguments;  // a kernel's, which each launch fills in
 

@@ -95,8 +95,10 @@ class Shuffle final : public Collective {
         return registers.setDoubt(result, lane, meeting.values.doubt(0, source));
       }
       registers[result].lane[lane] = 0;
-      const Origin origin{&cursor.siteOf(*this), nullptr, sources.lane[lane], cursor.threadOf(lane),
-                          true};
+      const Origin origin{.site = &cursor.siteOf(*this),
+                          .offset = sources.lane[lane],
+                          .thread = cursor.threadOf(lane),
+                          .shuffled = true};
       registers.setDoubt(result, lane, {~0U, origin});
     });
   }

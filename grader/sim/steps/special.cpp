@@ -8,8 +8,6 @@ namespace {
 using ForWarp = std::uint64_t (*)(Cursor&);
 using ForLane = std::uint32_t (*)(int lane);
 
-constexpr std::uint64_t kMultiprocessors = 132;
-
 std::uint64_t clockOf(Cursor& cursor) {
   cursor.warp.polled = true;
   return cursor.execution.readClock();

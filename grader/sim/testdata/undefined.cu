@@ -42,7 +42,7 @@ extern "C" __global__ void decidesABranch(int* out, const int* in, int n) {
   if (flags[1]) out[threadIdx.x] = 1;  // <--
 }
 
-// <<<1, 32>>> uninitialized-read: a variable is used before it is given a value (debug only)
+// <<<1, 32>>> uninitialized-read: value is used before it is given a value (debug only)
 extern "C" __global__ void setOnOnePath(int* out, const int* in, int n) {
   int value;
   if (threadIdx.x > 3) value = in[threadIdx.x];
@@ -120,4 +120,23 @@ extern "C" __global__ void bitFieldInNewMemory(int* out, const int* in, int n) {
   fields[threadIdx.x].high = threadIdx.x;
   __syncthreads();
   assert(fields[31 - threadIdx.x].high == 31 - threadIdx.x);
+}
+
+// <<<1, 32>>> uninitialized-read: sum is used before it is given a value (debug only)
+extern "C" __global__ void accumulatorNotZeroed(int* out, const int* in, int n) {
+  double sum;
+  for (int k = 0; k < in[8]; ++k) sum += in[k];  // <--
+  out[threadIdx.x] = sum;
+}
+
+struct Bucket {
+  int count;
+  int sums[3];
+};
+
+// <<<1, 1>>> uninitialized-read: buckets[1].sums[2] is read (debug only)
+extern "C" __global__ void fieldNotZeroed(int* out, const int* in, int n) {
+  Bucket buckets[2];
+  buckets[in[1]].count = 0;
+  out[0] = buckets[in[1]].count + buckets[in[1]].sums[in[2]];  // <--
 }
