@@ -55,7 +55,7 @@ fs::path folderWith(const std::string& file, std::initializer_list<fs::path> fol
 
 fs::path findHostCompiler() {
   for (const char* name : {built_with::kCompiler, "g++"}) {
-    if (const auto program = sandbox::findProgram(name)) return *program;
+    if (const auto program = sandbox::findProgram(name)) return compilerBehind(*program);
   }
   throw Error("there is no C++ compiler: install g++");
 }
@@ -93,7 +93,7 @@ fs::path findCompilerForNvcc(const Toolkit& toolkit, const fs::path& root) {
   for (const std::string& name : candidates) {
     const auto program = sandbox::findProgram(name);
     if (program && (newest == 0 || leadingNumber(ask({*program, "-dumpversion"})) <= newest)) {
-      return *program;
+      return name == toolkit.hostCompiler ? *program : compilerBehind(*program);
     }
   }
   throw Error(fmt::format("CUDA {} needs gcc {} or older, and {} is newer: install g++-{}",
@@ -148,6 +148,11 @@ Toolkit searchForToolkit() {
 const Toolkit& findToolkit() {
   static const Toolkit toolkit = searchForToolkit();
   return toolkit;
+}
+
+fs::path compilerBehind(const fs::path& program) {
+  const std::string called(before(after(ask({program, "-v"}), "COLLECT_GCC="), "\n"));
+  return called.empty() ? program : sandbox::findProgram(called).value_or(program);
 }
 
 Toolkit toolkitAt(const fs::path& root) {

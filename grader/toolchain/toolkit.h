@@ -34,4 +34,7 @@ Toolkit toolkitAt(const std::filesystem::path& root);
 // The toolkit behind a program named nvcc, which may be a link, a script or ccache.
 Toolkit toolkitOf(const std::filesystem::path& nvcc);
 
+// The gcc that a script or ccache calls, since those cannot run confined; else the program itself.
+std::filesystem::path compilerBehind(const std::filesystem::path& program);
+
 }  // namespace gridstride::toolchain

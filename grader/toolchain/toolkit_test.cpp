@@ -72,6 +72,15 @@ TEST_F(ToolkitLayout, DebiansScriptHasTheHeadersAroundIt) {
   expectToolkit(script("bin/nvcc", callTheRealOne()), root_);
 }
 
+TEST_F(ToolkitLayout, ACompilerCacheIsPassedBy) {
+  const fs::path gcc = real_.nvccCompiler;
+  const fs::path cache = script("bin/ccache", "exec '" + gcc.string() + "' \"$@\"");
+  EXPECT_EQ(compilerBehind(link("lib/ccache/g++", cache)), gcc);
+  EXPECT_EQ(compilerBehind(gcc), gcc);
+  const fs::path other = script("bin/clang++", "echo clang version 14");
+  EXPECT_EQ(compilerBehind(other), other);
+}
+
 TEST_F(ToolkitLayout, AnNvccWithoutHeadersIsNamed) {
   const fs::path nvcc = script("bin/nvcc", "echo 'release 13.0, V13.0.88'");
   EXPECT_THAT([&] { toolkitOf(nvcc); },
