@@ -1,5 +1,5 @@
 gridstride_part(authoring USES course gpu grading report student support lib::yaml
-                               nlohmann_json::nlohmann_json Threads::Threads
+                               nlohmann_json::nlohmann_json
                 TEST_USES sandbox)
 
 gridstride_share(templates templates/course.yaml templates/handout-readme.md)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <future>
 #include <thread>
 
@@ -54,16 +53,11 @@ class Checker {
       if (i < lessons.size()) planCases(*lessons[i], plans[i]);
       if (i >= cores) planTrials(*lessons[i - cores], plans[i - cores]);
     }
-    std::atomic<std::size_t> next = 0;
-    std::vector<std::jthread> workers;
-    workers.reserve(cores);
-    for (unsigned i = 0; i < cores; ++i) {
-      workers.emplace_back([&](const std::stop_token& stop) {
-        for (std::size_t at = next++; at < tasks_.size() && !stop.stop_requested(); at = next++) {
-          tasks_[at]();
-        }
+    const std::jthread pool([&](const std::stop_token& stop) {
+      inParallel(tasks_.size(), cores, [&](std::size_t task) {
+        if (!stop.stop_requested()) tasks_[task]();
       });
-    }
+    });
     for (Plan& plan : plans) done(finish(plan));
   }
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "authoring/receipt.h"
-#include "authoring/templates.h"
 #include "course/emit.h"
 #include "course/stub.h"
 #include "grading/grader.h"
 #include "support/error.h"
+#include "support/templates.h"
 
 namespace gridstride::authoring {
 namespace {
@@ -96,7 +96,7 @@ Files handoutFiles(const course::Course& source, const course::Course& published
         stubWithoutAnswer(source, whole);
   }
   refuseSecrets(source, files);
-  files["README.md"] = fillTemplate("handout-readme.md", {}, published.title);
+  files["README.md"] = fillTemplate("templates/handout-readme.md", {{"TITLE", published.title}});
   files[course::kManifest] = course::emitManifest(published);
 
   Receipt receipt;

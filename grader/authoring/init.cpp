@@ -2,8 +2,10 @@
 
 #include "authoring/handout.h"
 #include "authoring/inventory.h"
-#include "authoring/templates.h"
+#include "course/emit.h"
 #include "course/stub.h"
+#include "support/layout.h"
+#include "support/templates.h"
 
 namespace gridstride::authoring {
 namespace {
@@ -16,7 +18,7 @@ void addManifest(std::string text, Files& files) {
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   if (text.starts_with(directive)) text.erase(0, text.find('\n') + 1);
   files[course::kManifest] = directive + kSchema + '\n' + text;
-  files[kSchema] = fillTemplate(kSchema);
+  files[kSchema] = readFile(shareDir() / "templates" / kSchema);
 }
 
 }  // namespace
@@ -37,7 +39,9 @@ void initCourse(const course::Course& source, const fs::path& folder) {
 void initEmptyCourse(const fs::path& folder) {
   const fs::path named = fs::weakly_canonical(fs::absolute(folder) / "x").parent_path();
   Files files;
-  addManifest(fillTemplate(course::kManifest, {}, yamlText(named.filename())), files);
+  addManifest(
+      fillTemplate("templates/course.yaml", {{"TITLE", course::yamlText(named.filename())}}),
+      files);
   writeCopy(folder, files);
 }
 

@@ -6,10 +6,11 @@
 #include <utility>
 
 #include "authoring/inventory.h"
-#include "authoring/templates.h"
+#include "course/emit.h"
 #include "course/keys.h"
 #include "student/exercise.h"
 #include "support/error.h"
+#include "support/templates.h"
 #include "support/text.h"
 
 namespace gridstride::authoring {
@@ -116,7 +117,8 @@ void refuseClashes(const course::Course& course, const std::string& name) {
 std::vector<fs::path> addLesson(const course::Course& course, const std::string& name,
                                 const std::string& title, course::Kind kind) {
   refuseClashes(course, name);
-  const fs::path templates = course::kKinds.at(static_cast<std::size_t>(kind));
+  const fs::path templates =
+      fs::path("templates") / course::kKinds.at(static_cast<std::size_t>(kind));
   const fs::path answers = course.root / "solutions" / name;
   const std::pair<const char*, fs::path> plan[] = {
       {"lesson.md", course.root / "lessons" / name / "lesson.md"},
@@ -126,11 +128,13 @@ std::vector<fs::path> addLesson(const course::Course& course, const std::string&
   NewFiles files;
   for (const auto& [source, file] : plan) {
     files.expect(file);
-    writeFile(file, fillTemplate(templates / source, name, title));
+    writeFile(file, fillTemplate(templates / source, {{"NAME", name}, {"TITLE", title}}));
   }
 
   const fs::path manifest = course.root / course::kManifest;
-  const std::string entry = fillTemplate(templates / "entry.yaml", yamlText(name), yamlText(title));
+  const std::string entry =
+      fillTemplate(templates / "entry.yaml",
+                   {{"NAME", course::yamlText(name)}, {"TITLE", course::yamlText(title)}});
   const std::string text = withEntry(readFile(manifest), entry, course.lessons.empty());
   const std::optional<course::Lesson> lesson = addedLesson(course, text);
   if (!lesson) {

@@ -9,6 +9,7 @@
 #include "classroom/progress_bar.h"
 #include "classroom/slurm.h"
 #include "sandbox/host.h"
+#include "support/cores.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -187,7 +188,7 @@ void ClassRun::prepare(const std::vector<Job>& jobs) const {
   for (const Job& job : jobs) {
     if (lessons.empty() || lessons.back() != job.lesson) lessons.push_back(job.lesson);
   }
-  forEach(lessons.size(), options_.jobs, [&](std::size_t i) {
+  inParallel(lessons.size(), options_.jobs, [&](std::size_t i) {
     grader_.prepare(course_, course_.lesson(plan_.lessons[lessons[i]].name));
   });
 }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "classroom/mistakes.h"
-#include "classroom/templates.h"
 #include "submissions/sheet.h"
+#include "support/templates.h"
 #include "support/text.h"
 
 namespace gridstride::classroom {
@@ -92,7 +92,7 @@ std::string classPage(const Plan& plan, std::span<const Marks> table, const Summ
   const std::vector<std::size_t> lessons = lessonsHandedIn(plan, table);
   std::string mistakes;
   for (const std::size_t lesson : lessons) mistakes += lessonHtml(plan, table, lesson, store);
-  return fillTemplate("class.html",
+  return fillTemplate("classroom/class.html",
                       {{"TITLE", escapeHtml(plan.title)},
                        {"SIZE", fmt::format("{}, {} handed in", counted(table.size(), "student"),
                                             counted(lessons.size(), "lesson"))},

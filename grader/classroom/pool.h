@@ -8,10 +8,6 @@
 
 namespace gridstride::classroom {
 
-// Calls `work` for 0 to count - 1, on up to `threads` threads. After an exception no more are
-// begun, and it is thrown again here.
-void forEach(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
-
 struct Outcome {
   std::optional<report::Result> result;
   std::string error;  // why the grader could give none

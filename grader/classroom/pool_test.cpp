@@ -4,23 +4,12 @@
 
 #include <array>
 #include <atomic>
-#include <latch>
 #include <map>
 
 #include "support/error.h"
 
 namespace gridstride::classroom {
 namespace {
-
-TEST(Pool, RunsJobsSideBySide) {
-  std::latch together(3);
-  std::atomic<std::size_t> sum = 0;
-  forEach(3, 3, [&](std::size_t job) {
-    together.arrive_and_wait();
-    sum += job;
-  });
-  EXPECT_EQ(sum, 3);
-}
 
 TEST(Pool, AFailureCostsOnlyItsOwnJob) {
   std::map<std::size_t, std::string> outcomes;

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "classroom/templates.h"
 #include "sandbox/process.h"
 #include "submissions/names.h"
 #include "support/error.h"
+#include "support/templates.h"
 #include "support/text.h"
 
 namespace gridstride::classroom {
@@ -22,8 +22,9 @@ std::string runJobArray(const JobArray& array) {
   for (const std::size_t shard : array.shards)
     indices += fmt::format("{}{}", indices.empty() ? "" : ",", shard);
   const fs::path script = array.folder / "task.sh";
-  writeFile(script, fillTemplate("slurm-task.sh", {{"COMMAND", std::string(trim(command))},
-                                                   {"SHARDS", std::to_string(array.shardCount)}}));
+  writeFile(script, fillTemplate("classroom/slurm-task.sh",
+                                 {{"COMMAND", std::string(trim(command))},
+                                  {"SHARDS", std::to_string(array.shardCount)}}));
 
   // The log's name is relative, because Slurm would expand a % in the folder's.
   sandbox::Command sbatch{.argv = {"sbatch", "--job-name=gridstride", "--output=shard-%a.log"},

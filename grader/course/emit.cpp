@@ -117,4 +117,10 @@ class Writer {
 
 std::string emitManifest(const Course& course) { return Writer(course).write(); }
 
+std::string yamlText(const std::string& text) {
+  YAML::Emitter out;
+  out << text;
+  return out.c_str();
+}
+
 }  // namespace gridstride::course

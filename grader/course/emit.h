@@ -10,4 +10,7 @@ namespace gridstride::course {
 // spells out what it inherited.
 std::string emitManifest(const Course& course);
 
+// Text as a YAML value, in quotes only if it needs them.
+std::string yamlText(const std::string& text);
+
 }  // namespace gridstride::course

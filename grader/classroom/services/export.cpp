@@ -8,12 +8,12 @@
 
 #include "authoring/handout.h"
 #include "classroom/plan.h"
-#include "classroom/templates.h"
 #include "course/emit.h"
 #include "submissions/archive.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/layout.h"
+#include "support/templates.h"
 
 namespace gridstride::classroom {
 namespace {
@@ -123,7 +123,7 @@ fs::path exportWorkflow(const course::Course& course, Service service, const fs:
     writeFile(grading / name, contents);
     if (isScript(contents)) fs::permissions(grading / name, fs::perms(0755));
   }
-  writeFile(workflow, fillTemplate(isGitHub ? "github.yml" : "gitlab.yml",
+  writeFile(workflow, fillTemplate(isGitHub ? "classroom/github.yml" : "classroom/gitlab.yml",
                                    {{"GRADER_HASH", graderHash}, {"COURSE_HASH", hashOf(copy)}}));
   return workflow;
 }
@@ -144,8 +144,8 @@ fs::path exportGradescope(const course::Course& course, const fs::path& folder,
   fs::create_directories(folder);
   fs::path file = folder / "autograder.zip";
   submissions::ZipWriter zip(file);
-  zip.add("setup.sh", fillTemplate("setup.sh", {}), true);
-  zip.add("run_autograder", fillTemplate("run_autograder", {{"LESSON", option}}), true);
+  zip.add("setup.sh", fillTemplate("classroom/setup.sh", {}), true);
+  zip.add("run_autograder", fillTemplate("classroom/run_autograder", {{"LESSON", option}}), true);
   zip.add("tools/micromamba", client, true);
   for (const auto& [name, contents] : graderSources())
     zip.add("gridstride" / name, contents, isScript(contents));

@@ -8,6 +8,7 @@
 #include "classroom/pool.h"
 #include "sandbox/host.h"
 #include "sandbox/scratch.h"
+#include "support/cores.h"
 #include "support/error.h"
 
 namespace gridstride::classroom {
@@ -112,8 +113,8 @@ CourseReport gradeAll(const course::Course& course, const AllOptions& options,
 void prepareAll(const course::Course& course, const AllOptions& options) {
   const grading::Grader grader;
   const std::vector<const course::Lesson*> lessons = wantedLessons(course, options);
-  forEach(lessons.size(), options.jobs,
-          [&](std::size_t i) { grader.prepare(course, *lessons[i]); });
+  inParallel(lessons.size(), options.jobs,
+             [&](std::size_t i) { grader.prepare(course, *lessons[i]); });
 }
 
 }  // namespace gridstride::classroom

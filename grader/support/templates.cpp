@@ -1,12 +1,11 @@
-#include "classroom/templates.h"
+#include "support/templates.h"
 
-#include "support/files.h"
 #include "support/layout.h"
 
-namespace gridstride::classroom {
+namespace gridstride {
 
-std::string fillTemplate(std::string_view name, const std::map<std::string, std::string>& values) {
-  const std::string text = readFile(shareDir() / "classroom" / name);
+std::string fillTemplate(const fs::path& file, const std::map<std::string, std::string>& values) {
+  const std::string text = readFile(shareDir() / file);
   std::string filled;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const std::size_t end = text[at] == '@' ? text.find('@', at + 1) : std::string::npos;
@@ -32,4 +31,4 @@ std::string shellWord(std::string_view text) {
   return word + '\'';
 }
 
-}  // namespace gridstride::classroom
+}  // namespace gridstride
