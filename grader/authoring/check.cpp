@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 #include <thread>
 
 #include "authoring/handout.h"
@@ -28,9 +29,18 @@ struct Trial {
 };
 
 struct Problem {
-  std::string text;  // empty if there is none
+  std::string text;   // empty if there is none
+  std::string cause;  // of the problems with one cause, only the first is told
   bool broken = false;
 };
+
+Problem unableToGrade(std::string text) { return {std::move(text), "the grader", true}; }
+
+// A header that does not compile fails every answer, and a wrong solution fails with every seed.
+std::string causeOf(const report::Result& result) {
+  const auto error = std::ranges::find(result.findings, Code::CompileError, &Finding::code);
+  return error == result.findings.end() ? result.file : error->message;
+}
 
 // One lesson's share of the work. Its trials wait for its cases, which are compiled once.
 struct Plan {
@@ -68,7 +78,7 @@ class Checker {
           try {
             return work();
           } catch (const Error& problem) {
-            return Problem{problem.what(), true};
+            return unableToGrade(problem.what());
           }
         })
         .get_future();
@@ -137,19 +147,20 @@ class Checker {
         trial.file.empty() ? scratch / trial.lesson.exercise.filename() : trial.file;
     if (trial.file.empty()) writeFile(file, course::stubText(course_.lesson(trial.lesson.name)));
     try {
-      const std::string problem = trial.judge(grader_.grade(course_, trial.lesson, file, options));
-      return {problem.empty() ? "" : fmt::format("{} {}", trial.name, problem)};
+      const report::Result result = grader_.grade(course_, trial.lesson, file, options);
+      const std::string problem = trial.judge(result);
+      return {problem.empty() ? "" : fmt::format("{} {}", trial.name, problem), causeOf(result)};
     } catch (const Error& problem) {
-      return {fmt::format("{} could not be graded: {}", trial.name, problem.what()), true};
+      return unableToGrade(fmt::format("{} could not be graded: {}", trial.name, problem.what()));
     }
   }
 
   static const Proof& finish(Plan& plan) {
     std::vector<Problem> problems = {plan.prepared.get()};
     for (std::future<Problem>& trial : plan.trials) problems.push_back(trial.get());
+    std::set<std::string> causes;
     for (const Problem& problem : problems) {
-      // A fault of the lesson would otherwise be repeated for each of its answers.
-      if (problem.text.empty() || (problem.broken && plan.proof.broken)) continue;
+      if (problem.text.empty() || !causes.insert(problem.cause).second) continue;
       plan.proof.problems.push_back(problem.text);
       plan.proof.broken = plan.proof.broken || problem.broken;
     }

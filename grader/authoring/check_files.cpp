@@ -16,9 +16,8 @@ namespace {
 std::set<fs::path> knownFiles(const course::Course& course) {
   std::set<fs::path> known = {student::progressFile(course), course.root / "exercises/backups"};
   for (const course::Lesson& lesson : course.lessons) {
-    known.merge(publicFiles(course, lesson));
+    known.merge(allFiles(course, lesson));
     known.merge(linkedFiles(course, lesson));
-    known.merge(secretFiles(lesson));
     known.insert(lesson.exercise);
   }
   return known;
@@ -71,9 +70,10 @@ std::vector<std::string> findStrays(const course::Course& course,
           name == "README.md") {
         entry.disable_recursion_pending();
       } else if (!entry->is_directory()) {
-        problems.push_back(fmt::format(
-            "{} is stray. Name it in course.yaml, link to it from a lesson's text, or remove it.",
-            course.relative(entry->path())));
+        problems.push_back(
+            fmt::format("{} is stray. Remove it or, if students may have it, name it in "
+                        "course.yaml or link to it from a lesson's text.",
+                        course.relative(entry->path())));
       }
     }
   }

@@ -30,15 +30,27 @@ std::string stubWithoutAnswer(const course::Course& source, const course::Lesson
   return stub;
 }
 
-// The loader knows the solutions and private cases, but not the answers beside them.
+// The loader refuses a solution that course.yaml names as public. An answer may also come through
+// a link in the text, an #include, a symbolic link or a copy.
 void refuseSecrets(const course::Course& source, const Files& files) {
+  std::map<std::string, fs::path> secrets;  // by their contents
   for (const course::Lesson& lesson : source.lessons) {
-    for (const fs::path& secret : secretFiles(lesson)) {
-      if (!files.contains(source.relative(secret))) continue;
-      throw Error(
-          fmt::format("{} is an answer, yet course.yaml lists it among the public files. "
-                      "Give the cases a copy of their own, in another folder.",
-                      source.relative(secret)));
+    for (const fs::path& secret : secretFiles(lesson)) secrets[readFile(secret)] = secret;
+  }
+  secrets.erase("");
+  for (const auto& [name, contents] : files) {
+    if (const auto secret = secrets.find(contents); secret != secrets.end()) {
+      const std::string original = source.relative(secret->second);
+      throw Error(fmt::format(
+          "{} is an answer or a private case, yet it would be handed out{}. Take it out of "
+          "course.yaml's lists, the text's links and the public cases' includes.",
+          original, name == original ? "" : " as " + name.string()));
+    }
+    if (course::marksASolution(contents)) {
+      throw Error(fmt::format(
+          "{} has a `// BEGIN SOLUTION`, yet it would be handed out whole: markers work only in a "
+          "lesson's solution. Move that code there.",
+          name.string()));
     }
   }
 }

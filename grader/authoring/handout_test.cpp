@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "authoring/check_files.h"
 #include "authoring/update.h"
 #include "student/exercise.h"
 #include "student/progress.h"
@@ -78,7 +79,7 @@ TEST_F(Handout, ResetsItselfAndHasNoSolutionToShow) {
 TEST_F(Handout, RefusesToOverwriteOrToGiveAnAnswerAway) {
   writeFile(outside("full/.hidden"), "");
   EXPECT_THAT(errorOf([&] { handOut("full"); }), HasSubstr("not empty"));
-  write("solutions/lesson1/right/other.cu", "");
+  write("solutions/lesson1/right/other.cu", "another answer");
   setLessons("  - {name: lesson1, title: T, case_files: [solutions/lesson1/right/other.cu]}\n");
   EXPECT_THAT(errorOf([&] { handOut("copy"); }), HasSubstr("other.cu is an answer"));
   setLessons(kLessons);
@@ -153,6 +154,47 @@ TEST_F(Handout, AnUpdateGoesOnlyFromAHandoutToItsCopy) {
   EXPECT_THAT(errorOf([&] { updateCopy(copy, outside("x.zip")); }), HasSubstr("Unpack"));
   write("course.yaml", "format: 1\ntitle: Other\nlessons: [{name: lesson3, title: T}]\n");
   EXPECT_THAT(errorOf([&] { updateCopy(copy, handOut("other")); }), HasSubstr("another course"));
+}
+
+TEST_F(Handout, WhatTheCasesIncludeIsAsPublicAsTheyAre) {
+  write("solutions/lesson1/cases.cpp", "#include \"gtest/gtest.h\"\n # include \"../tools.h\"\n");
+  write("solutions/tools.h", "#include \"tools.h\"\n#include \"deep/more.h\" // why\n");
+  write("solutions/deep/more.h", "");
+  write("solutions/lesson1/private_cases.cpp", "#include \"../tools.h\"\n#include \"exam.h\"\n");
+  write("solutions/lesson1/exam.h", "first");
+  const course::Course source = load();
+  const Files files = handoutFiles(source, publicCourse(source, {}));
+  EXPECT_TRUE(files.contains("solutions/deep/more.h"));
+  EXPECT_FALSE(files.contains("solutions/lesson1/exam.h"));
+  EXPECT_THAT(findStrays(source, {root() / "solutions/lesson1"}), IsEmpty());
+
+  const std::string before = course::lessonHash(source, source.lessons[0]);
+  write("solutions/lesson1/exam.h", "second");
+  EXPECT_NE(course::lessonHash(source, source.lessons[0]), before);
+  writeFile(outside("x.h"), "");
+  write("solutions/deep/more.h", "\n#include \"../../../x.h\"");
+  EXPECT_THAT(errorOf([&] { handOut("copy"); }),
+              HasSubstr("solutions/deep/more.h:2: ../../../x.h leaves the course"));
+}
+
+TEST_F(Handout, NoAnswerGoesOutUnderAnotherName) {
+  write("lessons/lesson1/lesson.md", "[An example](example.cu)");
+  write("lessons/lesson1/example.cu", read("solutions/lesson2/solution.cu"));
+  EXPECT_THAT(errorOf([&] { handOut("copy"); }), HasSubstr("as lessons/lesson1/example.cu"));
+  write("lessons/lesson1/example.cu", "  // BEGIN SOLUTION\r\nhelper();\r\n// END SOLUTION\r\n");
+  EXPECT_THAT(errorOf([&] { handOut("copy"); }), HasSubstr("markers work only in"));
+  write("lessons/lesson1/example.cu", "");
+  write("solutions/lesson1/cases.cpp", "#include \"solution.cu\"");
+  EXPECT_THAT(errorOf([&] { handOut("copy"); }), HasSubstr("solution.cu is an answer"));
+}
+
+TEST_F(Handout, WorkFollowsAnExerciseThatHasMoved) {
+  const fs::path copy = handOut("copy");
+  writeFile(copy / "exercises/lesson1.cu", "my work");
+  setLessons("  - {name: lesson1, title: T, exercise: labs/one.cu}\n");
+  updateCopy(copy, handOut("newer"));
+  EXPECT_EQ(readFile(course::loadCourse(copy).lessons.at(0).exercise), "my work");
+  EXPECT_EQ(readFile(copy / "exercises/lesson1.cu"), "my work");
 }
 
 }  // namespace

@@ -28,9 +28,8 @@ void initCourse(const course::Course& source, const fs::path& folder) {
   Files files = editorFiles(source);
   addManifest(readFile(source.root / course::kManifest), files);
   for (const course::Lesson& lesson : source.lessons) {
-    std::set<fs::path> all = publicFiles(source, lesson);
-    all.merge(secretFiles(lesson));
-    for (const fs::path& file : all) files[source.relative(file)] = readFile(file);
+    for (const fs::path& file : allFiles(source, lesson))
+      files[source.relative(file)] = readFile(file);
     files[source.relative(lesson.exercise)] = course::stubText(lesson);
   }
   writeCopy(folder, files);

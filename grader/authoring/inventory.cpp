@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/includes.h"
 #include "student/markdown.h"
 #include "support/error.h"
 
@@ -70,6 +71,7 @@ std::set<fs::path> publicFiles(const course::Course& course, const course::Lesso
   files.insert({lesson.text, lesson.cases, lesson.harness});
   files.insert(lesson.headers.begin(), lesson.headers.end());
   files.insert(lesson.caseFiles.begin(), lesson.caseFiles.end());
+  files.merge(course::includedFiles(course, lesson, lesson.cases));
   files.erase(fs::path());
   return files;
 }
@@ -80,6 +82,13 @@ std::set<fs::path> secretFiles(const course::Lesson& lesson) {
     for (const fs::path& file : answers(lesson, folder)) files.insert(file);
   }
   files.erase(fs::path());
+  return files;
+}
+
+std::set<fs::path> allFiles(const course::Course& course, const course::Lesson& lesson) {
+  std::set<fs::path> files = publicFiles(course, lesson);
+  files.merge(secretFiles(lesson));
+  files.merge(course::includedFiles(course, lesson, lesson.privateCases));
   return files;
 }
 

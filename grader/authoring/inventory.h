@@ -20,11 +20,15 @@ std::vector<fs::path> answers(const course::Lesson& lesson, std::string_view fol
 // need not exist.
 std::set<fs::path> linkedFiles(const course::Course& course, const course::Lesson& lesson);
 
-// What students may have: text, pictures, cases, harness, headers and case files, but no stub.
+// What students may have: text, pictures, harness, headers, case files, and the cases with what
+// they include, but no stub.
 std::set<fs::path> publicFiles(const course::Course& course, const course::Lesson& lesson);
 
 // What they must not: solution, other answers and private cases.
 std::set<fs::path> secretFiles(const course::Lesson& lesson);
+
+// Both of those, and what only the private cases include.
+std::set<fs::path> allFiles(const course::Course& course, const course::Lesson& lesson);
 
 // Files to be written, by their paths from a course's root.
 using Files = std::map<fs::path, std::string>;

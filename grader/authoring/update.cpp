@@ -78,6 +78,7 @@ class Updater {
     Files files = handoutFiles(handout_, handout_);
     files.erase(course::kManifest);
     files.erase(Receipt::kFile);
+    for (const Lesson& old : copy_.lessons) followExercise(old);
     for (const auto& [name, contents] : files) bring(name, contents);
     // Files that were missing are back, so the copy's own lessons may be readable now.
     if (copy_.lessons.empty()) copy_ = loadCopy(copy_.root, handout_);
@@ -87,6 +88,19 @@ class Updater {
   }
 
  private:
+  // The work on a lesson goes with its exercise to a new path.
+  void followExercise(const Lesson& old) {
+    const auto now = std::ranges::find(handout_.lessons, old.name, &Lesson::name);
+    if (now == handout_.lessons.end()) return;
+    const fs::path from = copy_.relative(old.exercise), to = handout_.relative(now->exercise);
+    if (!fs::exists(old.exercise) || fs::exists(copy_.root / to)) return;
+    const std::string work = readFile(old.exercise);
+    if (receipt_.matches(from, work)) return;
+    student::writeThroughLinks(copy_.root / to, work);
+    receipt_.record(to, readFile(old.stub));
+    changes_.push_back({Change::Kind::Copied, to, from});
+  }
+
   void bring(const fs::path& name, const std::string& contents) {
     const fs::path file = copy_.root / name;
     if (!fs::exists(file)) {

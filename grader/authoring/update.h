@@ -12,6 +12,7 @@ struct Change {
     Added,
     Updated,
     Kept,      // the student has edited it, and the handout has changed it too
+    Copied,    // an exercise with a new path, given the work that is at `other`
     Replaced,  // course.yaml, which the student had edited; `other` is the backup
   };
   Kind kind;

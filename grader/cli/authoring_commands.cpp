@@ -22,6 +22,7 @@ std::string describe(const authoring::Change& change) {
     case Kind::Updated: return "updated  " + file;
     case Kind::Kept:
       return fmt::format("kept     {}, which you have edited; its new version is {}", file, other);
+    case Kind::Copied: return fmt::format("added    {}, with your work from {}", file, other);
     case Kind::Replaced: return fmt::format("updated  {}; your own version is in {}", file, other);
   }
   return {};

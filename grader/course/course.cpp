@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "course/includes.h"
 #include "course/keys.h"
 #include "support/error.h"
 #include "support/hash.h"
@@ -107,6 +108,9 @@ std::string lessonHash(const Course& course, const Lesson& lesson) {
   files.insert(files.end(), lesson.headers.begin(), lesson.headers.end());
   files.emplace_back();  // keeps headers apart from case files
   files.insert(files.end(), lesson.caseFiles.begin(), lesson.caseFiles.end());
+  for (const fs::path& cases : {lesson.cases, lesson.privateCases}) {
+    for (const fs::path& file : includedFiles(course, lesson, cases)) files.push_back(file);
+  }
   for (const fs::path& file : files) {
     add(file.empty() ? "" : course.relative(file) + sha256(readFile(file)));
   }

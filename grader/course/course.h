@@ -114,8 +114,8 @@ Course loadCourse(const fs::path& root);
 // As loadCourse, with `text` in place of the file.
 Course parseCourse(const fs::path& root, std::string text);
 
-// SHA-256 of all that decides a lesson's marks: its cases, harness, headers, case files, flags,
-// limits and points. Texts, hints, quizzes, seeds and the course's location are not in it.
+// SHA-256 of all that decides a lesson's marks: its cases and what they include, harness, headers,
+// case files, flags, limits and points. Not texts, hints, quizzes, seeds or the course's location.
 std::string lessonHash(const Course& course, const Lesson& lesson);
 
 }  // namespace gridstride::course

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/error.h"
 #include "support/text.h"
 
@@ -68,6 +70,10 @@ std::string stubText(const Lesson& lesson) {
 }
 
 bool hidesAnswer(const Lesson& lesson) { return separate(lesson.solution).hidesAnswer; }
+
+bool marksASolution(std::string_view text) {
+  return std::ranges::count(splitLines(text), kBegin, trim) > 0;
+}
 
 std::string solutionText(const Lesson& lesson) {
   if (lesson.solution.empty()) {

@@ -24,4 +24,7 @@ bool hidesAnswer(const Lesson& lesson);
 // The solution without its markers. Throws Error in a handout.
 std::string solutionText(const Lesson& lesson);
 
+// Whether a line of any text is the marker that begins a solution.
+bool marksASolution(std::string_view text);
+
 }  // namespace gridstride::course

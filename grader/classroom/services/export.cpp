@@ -7,6 +7,7 @@
 #include <set>
 
 #include "authoring/handout.h"
+#include "authoring/receipt.h"
 #include "classroom/plan.h"
 #include "course/emit.h"
 #include "submissions/archive.h"
@@ -68,8 +69,8 @@ Files publicCopy(const course::Course& course, const std::vector<std::string>& l
 Files wholeCopy(const course::Course& course) {
   Files files = {{course::kManifest, course::emitManifest(course)}};
   for (const course::Lesson& lesson : course.lessons) {
-    std::set<fs::path> needed = authoring::publicFiles(course, lesson);
-    needed.insert({lesson.solution, lesson.stub, lesson.privateCases});
+    std::set<fs::path> needed = authoring::allFiles(course, lesson);
+    needed.insert(lesson.stub);
     for (const fs::path& file : needed) {
       if (!file.empty()) files[course.relative(file)] = readFile(file);
     }
@@ -83,11 +84,35 @@ std::string hashOf(const Files& files) {
   return sha256(all).substr(0, 16);
 }
 
-void requireOurs(const fs::path& replaced, const fs::path& witness) {
-  if (!fs::exists(replaced) || (fs::exists(witness) && readFile(witness).starts_with(kSignature)))
-    return;
+[[noreturn]] void refuseToReplace(const fs::path& file) {
   throw Error(fmt::format("{} is there already, and no export wrote it. Move it away first.",
-                          replaced.string()));
+                          file.string()));
+}
+
+void requireOurs(const fs::path& replaced, const fs::path& witness) {
+  if (fs::exists(replaced) && !(fs::exists(witness) && readFile(witness).starts_with(kSignature)))
+    refuseToReplace(replaced);
+}
+
+bool isOurZip(const fs::path& file) try {
+  submissions::ArchiveReader zip(file);
+  while (const std::optional<submissions::ArchiveEntry> entry = zip.next()) {
+    if (entry->path == "gridstride/bin/grader") return true;
+  }
+  return false;
+} catch (const Error&) {
+  return false;
+}
+
+// The zip holds the answers, and a handout's folder is about to be published.
+void requireSafePlace(const course::Course& course, const fs::path& zip) {
+  const std::optional<fs::path> around = course::findCourse(zip.parent_path());
+  if (!course.isHandout && around && fs::exists(*around / authoring::Receipt::kFile)) {
+    throw Error(
+        fmt::format("{} is a handout, and the zip holds the solutions. Name another folder.",
+                    around->string()));
+  }
+  if (fs::exists(zip) && !isOurZip(zip)) refuseToReplace(zip);
 }
 
 bool runsOnGradescope(const std::string& program) {
@@ -141,8 +166,9 @@ fs::path exportGradescope(const course::Course& course, const fs::path& folder,
   const std::string option =
       selected.lessons.size() == 1 ? " --lesson " + shellWord(selected.lessons[0].name) : "";
 
-  fs::create_directories(folder);
   fs::path file = folder / "autograder.zip";
+  requireSafePlace(course, file);
+  fs::create_directories(folder);
   submissions::ZipWriter zip(file);
   zip.add("setup.sh", fillTemplate("classroom/setup.sh", {}), true);
   zip.add("run_autograder", fillTemplate("classroom/run_autograder", {{"LESSON", option}}), true);

@@ -55,6 +55,13 @@ TEST_F(SmallClass, TheGradescopeZipHasItsScriptsAndTheWholeLesson) {
   Elf64_Ehdr header{.e_machine = EM_X86_64};
   std::memcpy(header.e_ident, ELFMAG, SELFMAG);
   writeFile(root() / "client", {reinterpret_cast<const char*>(&header), sizeof header});
+  writeFile(root() / "out/autograder.zip", test::zipOf({{"setup.sh", "mine"}}));
+  run(command(words), 2);
+  fs::rename(root() / "out/autograder.zip", root() / "out/handout.json");
+  writeFile(root() / "out/course.yaml", "");
+  run(command(words), 2);
+  fs::remove_all(root() / "out");
+  run(command(words));
   run(command(words));
 
   submissions::ArchiveReader zip(root() / "out/autograder.zip");
