@@ -65,10 +65,12 @@ ClassRun::ClassRun(const course::Course& course, ClassOptions options)
   if (fs::equivalent(options_.input, options_.out, absent)) {
     throw Error("--out is the folder of the submissions. Give one of its own.");
   }
-  plan_.intake = submissions::takeIn(
-      submissions::unpack(options_.input, staging_.path(),
-                          {.followTopLinks = true, .leaveOut = {options_.out, course.root}}),
-      names, plan_.lessonsNamed);
+  plan_.intake =
+      submissions::takeIn(submissions::unpack(options_.input, staging_.path(),
+                                              {.followTopLinks = true,
+                                               .leaveOut = {options_.out, course.root},
+                                               .workFolders = submissions::exerciseFolders(names)}),
+                          names, plan_.lessonsNamed);
   if (plan_.intake.students.empty()) {
     throw Error(
         fmt::format("{} holds no student's work. Give a folder with a folder for each student, "

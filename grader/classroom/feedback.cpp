@@ -23,7 +23,7 @@ std::string fileSafe(std::string text) {
   const auto isRefused = [](char letter) {
     return std::string_view("/\\:*?\"<>|").find(letter) != std::string_view::npos;
   };
-  std::ranges::replace_if(text, isRefused, '_');
+  std::ranges::replace_if(text, isRefused, '-');  // an LMS cuts the name at underscores
   return text;
 }
 

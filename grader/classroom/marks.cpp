@@ -7,6 +7,7 @@
 #include "submissions/names.h"
 #include "submissions/sheet.h"
 #include "support/error.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace gridstride::classroom {
@@ -16,13 +17,23 @@ using submissions::Student;
 using submissions::Work;
 using State = Mark::State;
 
-// The name in any letter case, or the number that it ends in.
+// The name in any letter case, or 3 for lesson3.
+bool namesLesson(const std::string& typed, const std::string& name) {
+  return lowerCase(name) == lowerCase(submissions::isDigits(typed) ? "lesson" + typed : typed);
+}
+
 std::optional<std::size_t> findLesson(const Plan& plan, const std::string& typed) {
-  const std::string name = lowerCase(submissions::isDigits(typed) ? "lesson" + typed : typed);
   for (std::size_t lesson = 0; lesson < plan.lessons.size(); ++lesson) {
-    if (lowerCase(plan.lessons[lesson].name) == name) return lesson;
+    if (namesLesson(typed, plan.lessons[lesson].name)) return lesson;
   }
   return std::nullopt;
+}
+
+// A zero for a file that holds no source is more often a failed upload than the student's answer.
+std::string accidentOf(const Work& work, const report::Result& result) {
+  if (!trim(result.source).empty() || result.findings.empty()) return {};
+  if (work.hash == sha256(result.source)) return work.path + " is empty";
+  return fmt::format("{}: {}", work.path, result.findings.front().message);
 }
 
 Mark markOf(const LessonInfo& lesson, const Work& work, const Store& store,
@@ -38,11 +49,13 @@ Mark markOf(const LessonInfo& lesson, const Work& work, const Store& store,
             .reason = failure != failures.end() ? failure->second : "it has no result yet",
             .gradersFault = true};
   }
-  if (work.byElimination && looksLikeOtherWork(*result)) {
-    return {.state = State::Ungraded,
-            .reason = work.path + " lacks the lesson's function, so it may be for another lesson"};
+  if (std::string doubt = doubtAbout(work, *result); !doubt.empty()) {
+    return {.state = State::Ungraded, .reason = std::move(doubt)};
   }
-  return {.state = State::Scored, .score = static_cast<double>(result->score), .key = key};
+  return {.state = State::Scored,
+          .score = static_cast<double>(result->score),
+          .key = key,
+          .reason = accidentOf(work, *result)};
 }
 
 const char* cause(const RecordedMark& before, const RecordedMark& after) {
@@ -65,9 +78,7 @@ Overrides matchOverrides(const Plan& plan, std::span<const submissions::Override
   Overrides matched;
   for (const submissions::Override& entry : overrides) {
     const std::optional<std::size_t> lesson = findLesson(plan, entry.lesson);
-    const auto isNamed = [&](const std::string& name) {
-      return lowerCase(name) == lowerCase(entry.lesson);
-    };
+    const auto isNamed = [&](const std::string& name) { return namesLesson(entry.lesson, name); };
     if (!lesson && std::ranges::any_of(plan.otherLessons, isNamed)) continue;
 
     const Student* student = nullptr;

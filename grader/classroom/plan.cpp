@@ -26,8 +26,15 @@ std::vector<Job> jobsOf(const Plan& plan) {
   return jobs;
 }
 
-bool looksLikeOtherWork(const report::Result& result) {
-  return std::ranges::count(result.findings, Code::MissingFunction, &Finding::code) > 0;
+std::string doubtAbout(const submissions::Work& work, const report::Result& result) {
+  if (work.byElimination &&
+      std::ranges::count(result.findings, Code::MissingFunction, &Finding::code) > 0) {
+    return work.path + " lacks the lesson's function, so it may be for another lesson";
+  }
+  if (!result.passed && !work.drafts.empty()) {
+    return work.path + " does not pass, and the work may be in " + work.drafts;
+  }
+  return {};
 }
 
 std::vector<submissions::LessonName> lessonNames(const course::Course& course,
@@ -37,8 +44,8 @@ std::vector<submissions::LessonName> lessonNames(const course::Course& course,
   std::vector<submissions::LessonName> names;
   names.reserve(course.lessons.size());
   for (const course::Lesson& lesson : course.lessons) {
-    names.push_back(
-        {lesson.name, lesson.exercise.stem(), typed.empty() || wanted.contains(lesson.name)});
+    names.push_back({lesson.name, course.relative(lesson.exercise),
+                     typed.empty() || wanted.contains(lesson.name)});
   }
   return names;
 }

@@ -43,9 +43,9 @@ std::string resultKey(const LessonInfo& lesson, const std::string& fileHash);
 // In an order that depends only on the plan.
 std::vector<Job> jobsOf(const Plan& plan);
 
-// Whether a file that was taken by elimination turns out not to be for the lesson. Its result must
-// not become a zero.
-bool looksLikeOtherWork(const report::Result& result);
+// Why the file that was graded may not be the student's answer, so that its result must not become
+// their mark. Empty if there is no doubt.
+std::string doubtAbout(const submissions::Work& work, const report::Result& result);
 
 // The course's lessons, of which those in `typed` are wanted, or all if it is empty. Throws Error
 // for a name that the course lacks.

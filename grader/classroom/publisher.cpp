@@ -1,8 +1,9 @@
 #include "classroom/publisher.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <set>
+#include <algorithm>
 
 #include "classroom/feedback.h"
 #include "classroom/page.h"
@@ -14,39 +15,78 @@ namespace gridstride::classroom {
 namespace {
 
 using submissions::Student;
+using submissions::Work;
 
-// An assignment is for the lessons named, or else the only one handed in, or else all. Between
-// those, one student's stray lesson2.cu must not halve everyone's mark.
+// An assignment is for the lessons named, or else the only one handed in, or else all if the class
+// as a whole handed all in. One student's copy of the whole course must not shrink everyone's mark.
 std::vector<std::size_t> lessonsOfAssignment(const Plan& plan) {
-  std::set<std::size_t> lessons;
-  for (const Job& job : jobsOf(plan)) lessons.insert(job.lesson);
-  if (plan.lessonsNamed || lessons.empty()) {
-    for (std::size_t lesson = 0; lesson < plan.lessons.size(); ++lesson) lessons.insert(lesson);
+  std::map<std::size_t, std::size_t> students;  // by lesson
+  std::size_t most = 0;
+  for (const Student& student : plan.intake.students) {
+    for (std::size_t lesson = 0; lesson < plan.lessons.size(); ++lesson) {
+      if (student.work[lesson].state == Work::State::Found)
+        most = std::max(most, ++students[lesson]);
+    }
   }
-  if (lessons.size() != 1 && lessons.size() != plan.lessons.size()) {
-    std::string options;
-    for (const std::size_t lesson : lessons) options += " --lesson " + plan.lessons[lesson].name;
-    throw Error(
-        "which lessons is the gradebook's column for? Name them; for all that were handed in:" +
-        options);
+  if (!plan.lessonsNamed && students.size() == 1) return {students.begin()->first};
+  std::vector<std::size_t> all, common;
+  std::string options;
+  for (std::size_t lesson = 0; lesson < plan.lessons.size(); ++lesson) {
+    all.push_back(lesson);
+    if (2 * students[lesson] < most) continue;
+    common.push_back(lesson);
+    options += " --lesson " + plan.lessons[lesson].name;
   }
-  return {lessons.begin(), lessons.end()};
+  if (plan.lessonsNamed || common == all) return all;
+  throw Error(
+      "which lessons is the gradebook's column for? Name them; for those that most "
+      "students handed in:" +
+      options);
+}
+
+// The first line of a reason, with its full stop.
+std::string sentence(std::string_view reason) {
+  reason = trim(reason.substr(0, reason.find('\n')));
+  return fmt::format("{}{}", reason, reason.ends_with('.') ? "" : ".");
 }
 
 void addStudentNotices(const Plan& plan, const Student& student, const Marks& marks,
                        Summary& summary) {
-  for (const std::string& notice : student.notices) {
-    summary.notices.push_back(fmt::format("{}: {}", student.label(), notice));
-  }
+  std::vector<std::string> notices = student.notices;
+  std::map<std::string, std::vector<std::string>> ungraded;  // lessons by their reason
   for (std::size_t lesson = 0; lesson < marks.size(); ++lesson) {
     const Mark& mark = marks[lesson];
-    if (mark.state != Mark::State::Ungraded) continue;
+    const std::string& name = plan.lessons[lesson].name;
     summary.complete &= !mark.gradersFault;
-    const std::string_view reason =
-        trim(std::string_view(mark.reason).substr(0, mark.reason.find('\n')));
-    summary.notices.push_back(fmt::format("{}: {} is ungraded: {}{}", student.label(),
-                                          plan.lessons[lesson].name, reason,
-                                          reason.ends_with('.') ? "" : "."));
+    if (mark.state == Mark::State::Ungraded) {
+      ungraded[sentence(mark.reason)].push_back(name);
+    } else if (!mark.overridden && !mark.reason.empty()) {
+      notices.push_back(fmt::format("{} scores {}: {}", name, mark.cell(), sentence(mark.reason)));
+    }
+  }
+  for (const auto& [reason, lessons] : ungraded) {
+    notices.push_back(fmt::format("{} {} ungraded: {}", fmt::join(lessons, ", "),
+                                  lessons.size() == 1 ? "is" : "are", reason));
+  }
+  for (const std::string& notice : notices)
+    summary.notices.push_back(fmt::format("{}: {}", student.label(), notice));
+}
+
+// An override was decided for the file of its day, and would hide a newer one's mark.
+void addResubmissions(const Plan& plan, const MarksRecord& before, const MarksRecord& after,
+                      Summary& summary) {
+  for (const Student& student : plan.intake.students) {
+    const auto earlier = before.marks.find(student.id);
+    if (earlier == before.marks.end()) continue;
+    for (const auto& [lesson, now] : after.marks.at(student.id)) {
+      const auto was = earlier->second.find(lesson);
+      if (was == earlier->second.end() || !was->second.overridden || !now.overridden ||
+          was->second.fileHash == now.fileHash)
+        continue;
+      summary.notices.push_back(
+          fmt::format("{}: the file for {} has changed, and your override of {} still holds.",
+                      student.label(), lesson, now.cell));
+    }
   }
 }
 
@@ -96,6 +136,7 @@ void Publisher::publish(const Failures& failures, Summary& summary) const {
   }
   MarksRecord record = recordOf(plan_, table);
   summary.moves = movedMarks(plan_, before_, record);
+  addResubmissions(plan_, before_, record, summary);
   if (!before_.marks.empty() && summary.moves.empty()) summary.facts.emplace_back("No mark moved.");
 
   if (!options_.overrides.empty()) writeFileDurably(store_.keptOverrides(), overridesText_);
@@ -104,42 +145,36 @@ void Publisher::publish(const Failures& failures, Summary& summary) const {
         fmt::format("Applied {}{}.", counted(overrides_.size(), "override"),
                     options_.overrides.empty() ? " kept from an earlier run" : ""));
   }
-  writeFile(store_.grades(), gradesCsv(plan_, table));
-  record.feedbackFiles = writeFeedback(table);
+  Outputs outputs(store_, before_.files, summary.facts);
+  outputs.write(store_.grades(), gradesCsv(plan_, table));
+  writeFeedback(table, outputs);
   summary.facts.push_back(fmt::format("Wrote grades.csv, index.html and feedback/ for {} in {}.",
                                       counted(table.size(), "student"), store_.folder().string()));
-  writeGradebook(table, summary);
-  writeFile(store_.page(), classPage(plan_, table, summary, store_));
-  writeFile(store_.summary(), summary.text());
+  if (gradebook_) writeGradebook(table, outputs, summary);
+  if (!gradebook_ && outputs.remove(store_.gradebook()))
+    summary.facts.emplace_back(
+        "Removed the last run's gradebook.csv; --gradebook writes a new one.");
+  outputs.write(store_.page(), classPage(plan_, table, summary, store_));
+  outputs.write(store_.summary(), summary.text());
+  record.files = outputs.finish();
   // Last, so that a run that is killed before this lists the same moves again.
   writeMarksRecord(store_.marksRecord(), record);
 }
 
-std::vector<std::string> Publisher::writeFeedback(std::span<const Marks> table) const {
-  for (const std::string& stale : before_.feedbackFiles) {
-    fs::remove(store_.feedback() / fs::path(stale).filename());
-  }
-  std::vector<std::string> names;
+void Publisher::writeFeedback(std::span<const Marks> table, Outputs& outputs) const {
   submissions::ZipWriter zip(store_.feedbackZip());
   for (std::size_t row = 0; row < table.size(); ++row) {
     const Student& student = plan_.intake.students[row];
+    const std::string name = feedbackFileName(student);
     const std::string text = feedbackText(plan_, student, table[row], store_);
-    names.push_back(feedbackFileName(student));
-    writeFile(store_.feedback() / names.back(), text);
-    zip.add(names.back(), text);
+    outputs.write(store_.feedback() / name, text);
+    zip.add(name, text);
   }
   zip.finish();
-  return names;
 }
 
-void Publisher::writeGradebook(std::span<const Marks> table, Summary& summary) const {
-  if (!gradebook_) {
-    if (fs::remove(store_.gradebook())) {
-      summary.facts.emplace_back(
-          "Removed the last run's gradebook.csv; --gradebook writes a new one.");
-    }
-    return;
-  }
+void Publisher::writeGradebook(std::span<const Marks> table, Outputs& outputs,
+                               Summary& summary) const {
   int maximum = 0;
   for (const std::size_t lesson : gradebookLessons_) maximum += plan_.lessons[lesson].maxScore;
   std::map<std::string, double> fractions;
@@ -151,7 +186,7 @@ void Publisher::writeGradebook(std::span<const Marks> table, Summary& summary) c
       fractions[plan_.intake.students[row].id] = sum.score / maximum;
   }
   const submissions::Gradebook::Filled filled = gradebook_->fill(fractions);
-  writeFile(store_.gradebook(), filled.bytes);
+  outputs.write(store_.gradebook(), filled.bytes);
   summary.notices.insert(summary.notices.end(), filled.notices.begin(), filled.notices.end());
   summary.facts.push_back(
       fmt::format("Filled {} of \"{}\" in gradebook.csv, scaled from the {} points of {}.",

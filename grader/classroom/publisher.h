@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "classroom/marks.h"
+#include "classroom/outputs.h"
 #include "classroom/summary.h"
 #include "submissions/gradebook.h"
 
@@ -30,8 +31,8 @@ class Publisher {
  private:
   void readGradebook();
   void readOverrides();
-  std::vector<std::string> writeFeedback(std::span<const Marks> table) const;
-  void writeGradebook(std::span<const Marks> table, Summary& summary) const;
+  void writeFeedback(std::span<const Marks> table, Outputs& outputs) const;
+  void writeGradebook(std::span<const Marks> table, Outputs& outputs, Summary& summary) const;
 
   Plan plan_;
   Store store_;

@@ -4,6 +4,7 @@
 
 #include "classroom/merge.h"
 #include "support/error.h"
+#include "support/hash.h"
 
 namespace gridstride::classroom {
 namespace {
@@ -206,6 +207,58 @@ TEST(Shard, IsCountedFromOne) {
   for (const char* text : {"0/2", "3/2", "1", "1/0", "a/b", "1/2/3", "-1/2", "1/1001"}) {
     EXPECT_THROW(Shard::parse(text), Error) << text;
   }
+}
+
+TEST_F(Publishing, OneCopyOfTheWholeCourseDoesNotRescaleTheGradebook) {
+  giveGradebook();
+  plan_.intake.students[3].work = {found("full"), found("stub")};
+  EXPECT_THAT([&] { publish(); },
+              ThrowsMessage<Error>(testing::EndsWith("handed in: --lesson lesson1")));
+}
+
+TEST_F(Publishing, WorkThatFailsBesideAnotherDraftIsNoZero) {
+  for (const int student : {0, 1}) plan_.intake.students[student].work[0].drafts = "lesson1b.cu";
+  EXPECT_THAT(publish().notices, Contains("lee (2): lesson1 is ungraded: lesson1.cu does not pass, "
+                                          "and the work may be in lesson1b.cu."));
+  EXPECT_THAT(grades(), HasSubstr("1,yes,10,missing,10\r\nlee,2,no,ungraded"));
+}
+
+TEST_F(Publishing, AZeroForAFileWithNoSourceIsListed) {
+  const report::Result result{.findings = {{Code::CompileError, "it is not text"}}};
+  for (const auto& [student, hash] : {std::pair{0, sha256("")}, {1, sha256("binary")}}) {
+    plan_.intake.students[student].work[0] = found(hash);
+    store_.save(resultKey(plan_.lessons[0], hash), result);
+  }
+  EXPECT_THAT(publish().notices,
+              ElementsAre("=cmd|<b> (1): lesson1 scores 0: lesson1.cu is empty.",
+                          "lee (2): lesson1 scores 0: lesson1.cu: it is not text.", testing::_));
+}
+
+TEST_F(Publishing, AResubmissionUnderAnOverrideIsListed) {
+  giveOverrides("2,lesson1,3,\n");
+  publish();
+  plan_.intake.students[1].work[0] = found("full");
+  EXPECT_THAT(publish().notices, Contains(HasSubstr("lee (2): the file for lesson1 has changed")));
+}
+
+TEST_F(Publishing, ARerunKeepsWhatTheInstructorWroteInItsFiles) {
+  const fs::path edited = store_.folder() / "edited";
+  publish();
+  plan_.intake.students[1].work[0] = found("full");
+  publish();
+  EXPECT_FALSE(fs::exists(edited));
+  for (const char* remark : {"first", "second"}) {
+    writeFile(store_.grades(), remark);
+    publish();
+  }
+  writeFile(store_.gradebook(), "a download");
+  writeFile(store_.feedback() / "王_4_504_feedback.txt", "see me");
+  plan_.intake.students.pop_back();
+  EXPECT_THAT(publish().facts, Contains(HasSubstr("kept as edited/gradebook.1.csv")));
+  EXPECT_THAT(grades(), HasSubstr("lee,2,no,10"));
+  EXPECT_EQ(readFile(edited / "grades.1.csv") + readFile(edited / "grades.2.csv"), "firstsecond");
+  EXPECT_EQ(readFile(edited / "gradebook.1.csv"), "a download");
+  EXPECT_EQ(readFile(edited / "王_4_504_feedback.1.txt"), "see me");
 }
 
 }  // namespace

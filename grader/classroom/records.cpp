@@ -11,7 +11,7 @@
 
 namespace gridstride::submissions {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, state, path, hash, byElimination, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, state, path, hash, byElimination, drafts, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, name, id, origin, late, attachment, work, notices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Intake, students, notices)
 
@@ -24,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, title, lessons, lessonsNamed, otherLess
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardRecord, shard, plan, failures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecordedMark, cell, fileHash, fingerprint, overridden)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MarksRecord, marks, feedbackFiles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MarksRecord, marks, files)
 
 namespace {
 

@@ -41,10 +41,13 @@ struct RecordedMark {
   bool overridden = false;
 };
 
+// By their paths below --out.
+using FileHashes = std::map<std::string, std::string>;
+
 // What the last run published.
 struct MarksRecord {
   std::map<std::string, std::map<std::string, RecordedMark>> marks;  // by id, then lesson
-  std::vector<std::string> feedbackFiles;
+  FileHashes files;
 };
 
 void writeMarksRecord(const fs::path& file, const MarksRecord& record);

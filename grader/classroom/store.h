@@ -14,7 +14,7 @@ namespace gridstride::classroom {
 // changes with the submission and the course: that alone makes a run resumable.
 class Store {
  public:
-  explicit Store(const fs::path& out) : out_(fs::absolute(out)) {}
+  explicit Store(const fs::path& out) : out_(fs::weakly_canonical(fs::absolute(out))) {}
 
   // Makes the folder the grader's. Throws Error if that would replace a file of someone else's.
   void claim() const;

@@ -41,6 +41,20 @@ std::string_view title(std::string_view heading) {
   return isDigits(id) ? trim(heading.substr(0, open)) : heading;
 }
 
+// Whether most of its numbers with decimals have a comma. The maximum alone does not tell: a
+// spreadsheet saves 10,00 as 10.
+bool hasDecimalCommas(const Sheet& sheet) {
+  int lead = 0;
+  for (const Row& row : sheet.rows) {
+    for (const Cell& cell : row.cells) {
+      const std::size_t point = cell.text.find_last_of(".,");
+      if (point != std::string::npos && parseNumber(cell.text))
+        lead += cell.text[point] == ',' ? 1 : -1;
+    }
+  }
+  return lead > 0;
+}
+
 }  // namespace
 
 Gradebook::Gradebook(GradebookOptions options) : options_(std::move(options)) {
@@ -56,6 +70,7 @@ Gradebook::Gradebook(GradebookOptions options) : options_(std::move(options)) {
   sheet_ = std::make_shared<Sheet>(std::move(*sheet));
   origin_ = isCanvasHeader(sheet_->rows[0]) ? Origin::Canvas : Origin::Moodle;
   origin_ == Origin::Canvas ? readCanvas() : readMoodle();
+  decimalComma_ = hasDecimalCommas(*sheet_);
 }
 
 std::string Gradebook::heading() const { return oneLine(sheet_->rows[0][column_]); }
@@ -108,7 +123,9 @@ void Gradebook::readMoodle() {
   column_ = findColumn(options_.column.empty() ? "Grade" : options_.column);
   // Where the headings are translated, the columns still have Moodle's order.
   const std::size_t id = header.find("Identifier").value_or(0);
-  const std::size_t name = header.find("Full name").value_or(id + 1);
+  // An anonymous assignment's sheet has no names.
+  const std::size_t name =
+      header.find("Full name").value_or(header.find("Identifier").value_or(id + 1));
   const std::size_t maximum = header.find("Maximum Grade").value_or(column_ + 1);
   if (column_ == id || column_ == maximum) throw Error("--column must name the column of grades");
   for (const Row& row : std::span(sheet_->rows).subspan(1)) {
@@ -120,10 +137,8 @@ void Gradebook::readMoodle() {
 void Gradebook::addMember(const Row& row, std::string_view name, std::string_view id,
                           const Row& maximumRow, std::size_t maximumColumn) {
   const std::string_view stated = maximumRow[maximumColumn];
-  const std::size_t point = stated.find_last_of(".,");
   Member member{.row = &row, .name = oneLine(name), .id = oneLine(id)};
   member.maximum = options_.outOf.value_or(parseNumber(stated).value_or(0));
-  member.decimalComma = point != std::string_view::npos && stated[point] == ',';
   if (member.maximum <= 0) {
     throw Error(
         fmt::format("{}: the maximum of \"{}\" is {}. Check --column, or give the maximum "
@@ -136,11 +151,16 @@ void Gradebook::addMember(const Row& row, std::string_view name, std::string_vie
   }
 
   member.aliases = {lowerCase(member.name)};
-  for (const char* heading :
-       {"SIS User ID", "SIS Login ID", "ID number", "Username", "Email address"}) {
-    const std::string alias = lowerCase(row[sheet_->rows[0].find(heading).value_or(kNoColumn)]);
+  const auto addAlias = [&](const std::string& alias) {
     member.aliases.insert(member.aliases.end(), {alias, alias.substr(0, alias.find('@'))});
-  }
+  };
+  for (const char* heading : {"SIS User ID", "SIS Login ID", "ID number", "Username"})
+    addAlias(lowerCase(row[sheet_->rows[0].find(heading).value_or(kNoColumn)]));
+  // The heading of the e-mail address may be translated.
+  const auto address = std::ranges::find_if(row.cells, [](const Cell& cell) {
+    return cell.text.find('@') != std::string::npos && cell.text.find(' ') == std::string::npos;
+  });
+  if (address != row.cells.end()) addAlias(lowerCase(address->text));
   members_.push_back(std::move(member));
 }
 
@@ -210,7 +230,7 @@ Gradebook::Filled Gradebook::fill(const std::map<std::string, double>& fractions
       continue;
     }
 
-    if (member.decimalComma) std::ranges::replace(mark, '.', ',');
+    if (decimalComma_) std::ranges::replace(mark, '.', ',');
     if (mark.find(sheet_->separator) != std::string::npos) mark = fmt::format("\"{}\"", mark);
     const bool isShort = column_ >= row.cells.size();
     const Cell& cell = isShort ? row.cells.back() : row.cells[column_];

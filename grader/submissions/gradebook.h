@@ -45,7 +45,6 @@ class Gradebook {
     std::string name, id;
     std::vector<std::string> aliases;  // in lower case: what a folder of theirs may be called
     double maximum = 0;
-    bool decimalComma = false;
     std::string studentId;  // once enrolled
 
     std::string label() const { return Student{name, id}.label(); }
@@ -62,6 +61,7 @@ class Gradebook {
   std::shared_ptr<const Sheet> sheet_;
   Origin origin_ = Origin::Canvas;
   std::size_t column_ = 0;
+  bool decimalComma_ = false;
   std::vector<Member> members_;
 };
 

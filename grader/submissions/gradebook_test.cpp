@@ -112,5 +112,17 @@ TEST_F(Sheets, WhatIsUnclearIsAnError) {
   EXPECT_THAT(fill(kCanvasTop, Origin::Canvas, {}), HasSubstr("\n  Lab 1 (71)\n"));
 }
 
+TEST_F(Sheets, AWholeMaximumLeavesTheDecimalMarkToTheOtherCells) {
+  const std::string top = "Student;ID;Lab 1 (71);Quiz (72)\nPoints Possible;;25;10\n";
+  EXPECT_EQ(fill(top + "A;1;;8,5\n", Origin::Canvas, {{"1", 0.3}}), top + "A;1;7,5;8,5\n");
+  EXPECT_EQ(fill(top + "A;1;;8.5\n", Origin::Canvas, {{"1", 0.3}}), top + "A;1;7.5;8.5\n");
+}
+
+TEST_F(Sheets, AFolderMatchesAnAddressUnderATranslatedHeading) {
+  options_.column = "Note";
+  const std::string top = "Identifiant,Nom,Courriel,Note,Note maximale\nParticipant 1,Al,ab@x.org,";
+  EXPECT_EQ(fill(top + ",20\n", Origin::Folder, {{"ab", 0.5}}), top + "10,20\n");
+}
+
 }  // namespace
 }  // namespace gridstride::submissions

@@ -11,14 +11,16 @@ namespace {
 using test::NamedFiles;
 using test::zipOf;
 
-const std::vector<LessonName> kLessons = {
-    {"lesson1", "lesson1"}, {"lesson2", "lesson2"}, {"lesson11", "lesson11", false}};
+const std::vector<LessonName> kLessons = {{"lesson1", "exercises/lesson1.cu"},
+                                          {"lesson2", "exercises/lesson2.cu"},
+                                          {"lesson11", "exercises/lesson11.cu", false}};
 
 class Class : public testing::Test {
  protected:
   // A line for each student: name, id, lateness, and each lesson's file's contents or state.
   std::string read(const fs::path& input) {
-    intake_ = takeIn(unpack(input, dir_ / "staging"), lessons_, byElimination_);
+    intake_ = takeIn(unpack(input, dir_ / "staging", {.workFolders = exerciseFolders(lessons_)}),
+                     lessons_, byElimination_);
     std::string text;
     for (const Student& student : intake_.students) {
       text += student.name + '|' + student.id + '|' + student.late;
@@ -97,6 +99,7 @@ TEST_F(Class, ARepositoryCountsOnlyForItsExercises) {
                       {"al/solutions/lesson2/solution.cu", "key"},
                       {"al/build/lesson2.cu", "built"},
                       {"team_1_2_x/lesson2.cu", "b"},
+                      {"team_1_2_x/out/CMakeFiles/CMakeCUDACompilerId.cu", ""},
                       {"cy.zip", zipOf({{"lesson1.cu", "c"}})},
                       {"di/README.md", ""},
                       {"loose.cu", ""}}),
@@ -166,6 +169,39 @@ TEST(FindStudent, TakesAnIdOrANameThatOnlyOneHas) {
   EXPECT_EQ(findStudent(students, "kim"), &students[2]);
   EXPECT_EQ(findStudent(students, "4"), nullptr);
   EXPECT_THROW(findStudent(students, "Lee"), Error);
+}
+
+TEST(LessonOfFile, IsNoneWhereTwoLessonsFit) {
+  const std::vector<LessonName> lessons = {
+      {"scan", "a/kernel.cu"}, {"scan2", "b/kernel.cu"}, {"scan-3", "kernel3.cu"}};
+  EXPECT_EQ(lessonOfFile("scan-2.cu", lessons), nullptr);
+  EXPECT_EQ(lessonOfFile("kernel.cu", lessons), nullptr);
+  EXPECT_EQ(lessonOfFile("scan-1.cu", lessons), lessons.data());
+  EXPECT_EQ(lessonOfFile("hw/B/kernel.cu", lessons), &lessons[1]);
+  EXPECT_EQ(lessonOfFile("scan-3-1.cu", lessons), &lessons[2]);
+}
+
+TEST_F(Class, ExercisesMayLieAnywhereInTheirCourse) {
+  lessons_ = {{"one", "lessons/one/kernel.cu"}, {"two", "labs/two/kernel.cu"}};
+  EXPECT_EQ(readBoth({{"al/exercises/progress.json", ""},
+                      {"al/lessons/one/kernel.cu", "a"},
+                      {"al/lessons/one/stub.cu", "stub"},
+                      {"bo/course.yaml", ""},
+                      {"bo/lessons/two/stub.cu", "stub"},
+                      {"bo/labs/two/kernel.cu", "b"}}),
+            "al|al||a|-\nbo|bo||-|b\n");
+}
+
+TEST_F(Class, OtherDraftsOfALessonAreKnown) {
+  readBoth({{"al/lesson1.cu", "a"},
+            {"al/Lesson1 FINAL.cu", "b"},
+            {"al/lesson1_same.cu", "a"},
+            {"al/lesson12.cu", "c"},
+            {"al/test.cu", "d"},
+            {"bo/exercises/lesson1.cu", "a"},
+            {"bo/exercises/lesson1_old.cu", "b"}});
+  EXPECT_EQ(intake_.students[0].work[0].drafts, "Lesson1 FINAL.cu");
+  EXPECT_EQ(intake_.students[1].work[0].drafts, "");
 }
 
 }  // namespace

@@ -44,7 +44,8 @@ std::string_view archiveStem(std::string_view name) {
 }
 
 bool isClutter(std::string_view name) {
-  if (name == "__MACOSX" || name == "node_modules" || name.starts_with("._")) return true;
+  if (name == "__MACOSX" || name == "node_modules" || name == "CMakeFiles") return true;
+  if (name.starts_with("._")) return true;
   // A student with one name is often enrolled with "." for the other.
   return name.starts_with('.') && name.find("_assignsubmission_") == std::string_view::npos;
 }

@@ -24,7 +24,7 @@ std::string_view archiveStem(std::string_view name);
 
 inline bool isArchiveName(std::string_view name) { return archiveStem(name) != name; }
 
-// Left by an archiver, an editor or version control: __MACOSX, .git, ._lesson1.cu.
+// Left by an archiver, an editor, a build or version control: __MACOSX, .git, ._lesson1.cu.
 bool isClutter(std::string_view name);
 
 // Beside exercises/, a folder of this name belongs to the course and holds none of the work.

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "submissions/names.h"
 #include "support/text.h"
@@ -45,18 +46,32 @@ std::string_view withoutCopyMark(std::string_view stem) {
   return isDigits(number) ? trim(stem.substr(0, mark)) : stem;
 }
 
+bool isExercise(std::string_view path, const LessonName& lesson) {
+  return ('/' + lowerCase(path)).ends_with('/' + lowerCase(lesson.exercise));
+}
+
+std::string_view stemOf(std::string_view path) {
+  std::string_view stem = baseName(path);
+  stem = stem.substr(0, isSourceName(stem) ? stem.size() - 3 : stem.find('.'));
+  // Windows hides the first .cu, so it is typed again.
+  return isSourceName(stem) ? stem.substr(0, stem.size() - 3) : stem;
+}
+
 // A copy of the course holds solutions, stubs and backups, which are not what was handed in.
-Items withoutCourseFiles(std::span<const Item> items) {
+Items withoutCourseFiles(std::span<const Item> items, std::span<const LessonName> lessons) {
   std::set<std::string> roots;
   for (const Item& item : items) {
-    const std::size_t at = ('/' + item.path).find("/exercises/");
-    if (at != std::string::npos) roots.insert(item.path.substr(0, at));
+    for (const char* sign : {"/exercises/", "/course.yaml"}) {
+      const std::size_t at = ('/' + item.path).find(sign);
+      if (at != std::string::npos) roots.insert(item.path.substr(0, at));
+    }
   }
   Items kept;
   for (const Item& item : items) {
     const bool isCourseFile = std::ranges::any_of(roots, [&](const std::string& root) {
       if (!item.path.starts_with(root) || item.path.find("../") != std::string::npos) return false;
       const std::string_view below = std::string_view(item.path).substr(root.size());
+      if (std::ranges::count(lessons, below, &LessonName::exercise) > 0) return false;
       return isCourseFolder(below.substr(0, below.find('/'))) ||
              below.starts_with("exercises/backups/");
     });
@@ -98,6 +113,18 @@ Piles sortIntoPiles(const Items& items, std::span<const LessonName> lessons) {
 
 Work held(std::string reason) { return {.state = Work::State::Held, .reason = std::move(reason)}; }
 
+// lesson1_final.cu beside lesson1.cu, which is not in the exercise's own place.
+Items draftsOf(const Item& work, const LessonName& lesson, Items unclear) {
+  if (isExercise(work.path, lesson)) return {};
+  const std::string name = plain(lesson.name);
+  std::erase_if(unclear, [&](const Item* file) {
+    const std::string stem = plain(stemOf(file->path));
+    return file->hash == work.hash || !stem.starts_with(name) ||
+           isDigits(stem.substr(name.size() - 1, 2));
+  });
+  return unclear;
+}
+
 Work choose(const LessonName& lesson, Piles& piles, std::vector<std::string>& notices) {
   const Items& files = piles.sources[&lesson];
   if (files.empty()) {
@@ -115,7 +142,10 @@ Work choose(const LessonName& lesson, Piles& piles, std::vector<std::string>& no
     notices.push_back(fmt::format("There are {} files for {}, all the same: {}.", files.size(),
                                   lesson.name, listed(files)));
   }
-  return {Work::State::Found, first.path, first.hash};
+  return {.state = Work::State::Found,
+          .path = first.path,
+          .hash = first.hash,
+          .drafts = listed(draftsOf(first, lesson, piles.sources[nullptr]))};
 }
 
 // Says what a student who has no work for any wanted lesson did hand in.
@@ -137,25 +167,41 @@ void explainNothingFound(Piles& piles, Items& strays, std::vector<std::string>& 
 }  // namespace
 
 const LessonName* lessonOfFile(std::string_view path, std::span<const LessonName> lessons) {
-  std::string_view stem = baseName(path);
-  stem = stem.substr(0, isSourceName(stem) ? stem.size() - 3 : stem.find('.'));
-  if (isSourceName(stem))
-    stem.remove_suffix(3);  // Windows hides the first .cu, so it is typed again
-  for (;;) {
-    const std::string wanted = plain(stem);
+  const auto depth = [&](const LessonName& lesson) {
+    return isExercise(path, lesson) ? lesson.exercise.size() : 0;
+  };
+  const auto deepest = std::ranges::max_element(lessons, {}, depth);
+  if (deepest != lessons.end() && depth(*deepest) > 0) return &*deepest;
+
+  // Where there are both scan and scan2, scan-2.cu may be either.
+  std::set<const LessonName*> meant;
+  for (std::string_view stem = stemOf(path), longer; stem != longer;
+       longer = std::exchange(stem, withoutCopyMark(stem))) {
+    std::set<const LessonName*> exact, loose;
     for (const LessonName& lesson : lessons) {
-      if (wanted == plain(lesson.name) || wanted == plain(lesson.stem)) return &lesson;
+      for (const std::string_view name : {std::string_view(lesson.name), stemOf(lesson.exercise)}) {
+        if (lowerCase(stem) == lowerCase(name)) exact.insert(&lesson);
+        if (plain(stem) == plain(name)) loose.insert(&lesson);
+      }
     }
-    const std::string_view shorter = withoutCopyMark(stem);
-    if (shorter == stem) return nullptr;
-    stem = shorter;
+    const bool isExact = !exact.empty();
+    meant.merge(isExact ? exact : loose);
+    if (isExact) break;
   }
+  return meant.size() == 1 ? *meant.begin() : nullptr;
+}
+
+std::set<std::string> exerciseFolders(std::span<const LessonName> lessons) {
+  std::set<std::string> folders;
+  for (const LessonName& lesson : lessons)
+    folders.insert(lesson.exercise.substr(0, lesson.exercise.find('/')));
+  return folders;
 }
 
 Placement place(std::span<const Item> items, std::span<const LessonName> lessons,
                 bool byElimination) {
   Placement placement;
-  const Items files = withoutCourseFiles(items);
+  const Items files = withoutCourseFiles(items, lessons);
   for (const Item* file : files) {
     if (file->kind != Kind::Refused) continue;
     placement.notices.push_back(fmt::format("{} is refused: {}.", file->path, file->refusal));

@@ -74,7 +74,8 @@ class Unpacker {
     const bool isCourse = fs::is_directory(folder / "exercises", ignored);
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const std::string name = entry.path().filename();
-      if (isClutter(name) || (isCourse && isCourseFolder(name)) || isLeftOut(entry)) continue;
+      if (isClutter(name) || isLeftOut(entry)) continue;
+      if (isCourse && isCourseFolder(name) && !options_.workFolders.contains(name)) continue;
       try {
         readFolderEntry(entry, prefix + name, prefix.empty() && options_.followTopLinks);
       } catch (const fs::filesystem_error& error) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,8 @@ struct UnpackOptions {
   // Links directly in the input folder are followed. That suits a class, whose top level is the
   // instructor's. No other link is ever followed.
   bool followTopLinks = false;
-  std::vector<fs::path> leaveOut;  // folders that may lie inside the input, and are not work
+  std::vector<fs::path> leaveOut;     // folders that may lie inside the input, and are not work
+  std::set<std::string> workFolders;  // are read even where isCourseFolder() holds
   UnpackLimits limits;
 };
 

@@ -1,7 +1,5 @@
 #include "classroom/services/grade_all.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "classroom/plan.h"
@@ -40,12 +38,21 @@ submissions::Placement ownWork(const course::Course& course, const AllOptions& o
 submissions::Placement othersWork(const course::Course& course, const AllOptions& options,
                                   const fs::path& staging) {
   sandbox::requireConfinement();
-  std::vector<Item> items =
-      submissions::unpack(options.folder, staging, {.leaveOut = {course.root}});
-  // Where there is an exercises/, the rest of a repository is not the work.
-  const auto isExercise = [](const Item& item) { return item.path.starts_with("exercises/"); };
-  if (std::ranges::any_of(items, isExercise)) std::erase_if(items, std::not_fn(isExercise));
-  return submissions::place(items, lessonNames(course, options.lessons), !options.lessons.empty());
+  const std::vector<submissions::LessonName> names = lessonNames(course, options.lessons);
+  const std::set<std::string> folders = submissions::exerciseFolders(names);
+  std::vector<Item> items = submissions::unpack(
+      options.folder, staging, {.leaveOut = {course.root}, .workFolders = folders});
+  // Where the exercises are in their places, the rest of a repository is not the work.
+  const auto isInPlace = [&](const Item& item) {
+    return std::ranges::count(names, item.path, &submissions::LessonName::exercise) > 0;
+  };
+  if (std::ranges::any_of(items, isInPlace)) {
+    std::erase_if(items, [&](const Item& item) {
+      return item.path != course::kManifest &&
+             !folders.contains(item.path.substr(0, item.path.find('/')));
+    });
+  }
+  return submissions::place(items, names, !options.lessons.empty());
 }
 
 LessonReport beforeGrading(const course::Lesson& lesson, const Work& work) {
@@ -62,12 +69,8 @@ LessonReport beforeGrading(const course::Lesson& lesson, const Work& work) {
 
 void record(LessonReport& report, const Work& work, Outcome outcome) {
   report.gradersFault = !outcome.result;
-  report.reason = std::move(outcome.error);
-  if (outcome.result && work.byElimination && looksLikeOtherWork(*outcome.result)) {
-    report.reason = fmt::format("{} names no lesson, and lacks this one's function", work.path);
-  } else {
-    report.result = std::move(outcome.result);
-  }
+  report.reason = outcome.result ? doubtAbout(work, *outcome.result) : std::move(outcome.error);
+  if (report.reason.empty()) report.result = std::move(outcome.result);
 }
 
 }  // namespace
