@@ -30,7 +30,7 @@ std::vector<std::string> checkSources(const course::Course& course, const course
   try {
     if (!course::hidesAnswer(lesson)) {
       problems.push_back(
-          fmt::format("{} has nothing between `// BEGIN SOLUTION` and `// END SOLUTION`, so its "
+          fmt::format("{} has no code between `// BEGIN SOLUTION` and `// END SOLUTION`, so its "
                       "stub is the answer",
                       course.relative(lesson.solution)));
     }

@@ -22,9 +22,8 @@ std::string stubWithoutAnswer(const course::Course& source, const course::Lesson
   std::string stub = course::stubText(lesson);
   if (!lesson.solution.empty() && !course::hidesAnswer(lesson)) {
     throw Error(
-        fmt::format("{} has nothing between `// BEGIN SOLUTION` and `// END SOLUTION`, so its stub "
-                    "would be the "
-                    "answer",
+        fmt::format("{} has no code between `// BEGIN SOLUTION` and `// END SOLUTION`, so its stub "
+                    "would be the answer",
                     source.relative(lesson.solution)));
   }
   return stub;
@@ -51,24 +50,6 @@ void refuseSecrets(const course::Course& source, const Files& files) {
           "{} has a `// BEGIN SOLUTION`, yet it would be handed out whole: markers work only in a "
           "lesson's solution. Move that code there.",
           name.string()));
-    }
-  }
-}
-
-void proveWithoutPrivateCases(const course::Course& source, const course::Course& published) {
-  for (const course::Lesson& lesson : published.lessons) {
-    const course::Lesson& whole = source.lesson(lesson.name);
-    if (whole.privateCases.empty() || whole.needsGpu) continue;
-    try {
-      const grading::Options options{.backend = grading::Backend::Sim, .ownPractice = true};
-      if (!grading::Grader().grade(published, lesson, whole.solution, options).passed) {
-        throw Error("its solution fails: see `grader check`");
-      }
-    } catch (const Error& problem) {
-      throw Error(
-          fmt::format("{} does not work without its private cases (points that only they "
-                      "earn need `private: true`): {}",
-                      lesson.name, problem.what()));
     }
   }
 }
@@ -115,6 +96,24 @@ Files handoutFiles(const course::Course& source, const course::Course& published
   for (const auto& [name, contents] : files) receipt.record(name, contents);
   files[Receipt::kFile] = receipt.text();
   return files;
+}
+
+void proveWithoutPrivateCases(const course::Course& source, const course::Course& published) {
+  for (const course::Lesson& lesson : published.lessons) {
+    const course::Lesson& whole = source.lesson(lesson.name);
+    if (whole.privateCases.empty() || whole.needsGpu) continue;
+    try {
+      const grading::Options options{.backend = grading::Backend::Sim, .ownPractice = true};
+      if (!grading::Grader().grade(published, lesson, whole.solution, options).passed) {
+        throw Error("its solution fails: see `grader check`");
+      }
+    } catch (const Error& problem) {
+      throw Error(
+          fmt::format("{} does not work without its private cases (points that only they "
+                      "earn need `private: true`): {}",
+                      lesson.name, problem.what()));
+    }
+  }
 }
 
 course::Course writeHandout(const course::Course& source, const fs::path& folder,

@@ -23,8 +23,11 @@ course::Course publicCourse(const course::Course& source, const HandoutOptions& 
 // Throws Error if a stub or a public file would give an answer away.
 Files handoutFiles(const course::Course& source, const course::Course& published);
 
-// Throws Error unless `folder` is absent or empty, and each lesson with private cases can be graded
-// without them. Returns the course that was written.
+// Throws Error unless each lesson with private cases can be graded without them.
+void proveWithoutPrivateCases(const course::Course& source, const course::Course& published);
+
+// Throws Error unless `folder` is absent or empty, and as the two above do. Returns the course that
+// was written.
 course::Course writeHandout(const course::Course& source, const fs::path& folder,
                             const HandoutOptions& options);
 

@@ -83,7 +83,8 @@ TEST_F(Handout, RefusesToOverwriteOrToGiveAnAnswerAway) {
   setLessons("  - {name: lesson1, title: T, case_files: [solutions/lesson1/right/other.cu]}\n");
   EXPECT_THAT(errorOf([&] { handOut("copy"); }), HasSubstr("other.cu is an answer"));
   setLessons(kLessons);
-  write("solutions/lesson2/solution.cu", kSolution);
+  write("solutions/lesson2/solution.cu",
+        kSolution + std::string("// BEGIN SOLUTION\n// above\n// END SOLUTION\n"));
   EXPECT_THAT(errorOf([&] { handOut("copy"); }), HasSubstr("its stub would be the answer"));
   EXPECT_FALSE(fs::exists(outside("copy")));
 }

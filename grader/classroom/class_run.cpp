@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "classroom/feedback.h"
 #include "classroom/merge.h"
@@ -84,14 +85,14 @@ Summary ClassRun::gradeHere() const {
   const Descriptor lock = store_.lock();
   const Publisher publisher(plan_, store_, options_.publish);
   Summary summary;
-  publisher.publish(grade(pendingJobs({}, summary), store_), summary);
+  publisher.publish(grade(pendingJobs({}, summary), store_, summary), summary);
   return summary;
 }
 
 Summary ClassRun::gradeShard(const Shard& shard) const {
   store_.claim();
   Summary summary;
-  const ShardRecord record{shard, plan_, grade(pendingJobs(shard, summary), store_)};
+  const ShardRecord record{shard, plan_, grade(pendingJobs(shard, summary), store_, summary)};
   removeOtherRuns(store_, record);
   writeShardRecord(store_.shardRecord(shard), record);
   summary.facts.push_back(fmt::format("Shard {} is in {}; `grader merge` joins the shards.",
@@ -114,7 +115,7 @@ Summary ClassRun::gradeOnSlurm(const SlurmOptions& slurm) const {
     array.shardCount = std::min(jobs.size() / kFilesForAShard + 1, kMostDefaultShards);
   for (const Job& job : pending) array.shards.insert(job.number % array.shardCount + 1);
   if (!pending.empty()) {
-    prepare(pending);
+    prepare(pending, summary);
     for (const fs::path& record : store_.shardRecords()) fs::remove(record);
     fmt::print(stderr, "Waiting for {} on Slurm. Their logs are in {}.\n",
                counted(array.shards.size(), "task"), printable(array.folder.string()));
@@ -153,11 +154,11 @@ Summary ClassRun::reproduce(const std::string& typed, std::string& feedback) con
   Plan alone = plan_;
   alone.intake.students = {*student};
   const Store fresh(staging_ / "fresh");
+  Summary summary;
   const Marks marks =
-      marksOf(alone, *student, fresh, grade(jobsOf(alone), fresh), publisher.overrides());
+      marksOf(alone, *student, fresh, grade(jobsOf(alone), fresh, summary), publisher.overrides());
   feedback = feedbackText(alone, *student, marks, fresh);
 
-  Summary summary;
   auto recorded = readMarksRecord(store_.marksRecord()).marks[student->id];
   auto now = recordOf(alone, {&marks, 1}).marks[student->id];
   for (std::size_t lesson = 0; lesson < marks.size(); ++lesson) {
@@ -169,8 +170,8 @@ Summary ClassRun::reproduce(const std::string& typed, std::string& feedback) con
                                             ? "with no earlier run to compare"
                                             : comparison(recorded[name], now[name])));
     if (marks[lesson].gradersFault) summary.notices.push_back(marks[lesson].reason);
+    summary.complete &= !marks[lesson].gradersFault;
   }
-  summary.complete = summary.notices.empty();
   return summary;
 }
 
@@ -184,19 +185,45 @@ std::vector<Job> ClassRun::pendingJobs(const Shard& shard, Summary& summary) con
   return jobs;
 }
 
-// Cases that do not compile are the course's fault, and stop the run before any mark is given.
-void ClassRun::prepare(const std::vector<Job>& jobs) const {
+// A flag or a header that is amiss would give the whole class a zero, and the solution shows it.
+bool ClassRun::solutionFails(const course::Lesson& lesson) const {
+  if (lesson.solution.empty()) return false;
+  grading::Options options = options_.grading;
+  options.ownPractice = true;
+  options.timings = false;
+  report::Result result;
+  try {
+    result = grader_.grade(course_, lesson, lesson.solution, options);
+  } catch (const Error&) {
+    return false;  // each student's file meets this too, and is ungraded
+  }
+  if (result.wallClockTimeout) return false;
+  const auto error = std::ranges::find(result.findings, Code::CompileError, &Finding::code);
+  if (error == result.findings.end()) return !result.passed;
+  throw Error(fmt::format("{} does not compile, so no mark is given: {}. Run `grader check {}`.",
+                          course_.relative(lesson.solution), error->message, lesson.name));
+}
+
+// What does not compile is the course's fault, and stops the run before any mark is given.
+void ClassRun::prepare(const std::vector<Job>& jobs, Summary& summary) const {
   std::vector<std::size_t> lessons;
   for (const Job& job : jobs) {
     if (lessons.empty() || lessons.back() != job.lesson) lessons.push_back(job.lesson);
   }
+  std::mutex mutex;
   inParallel(lessons.size(), options_.jobs, [&](std::size_t i) {
-    grader_.prepare(course_, course_.lesson(plan_.lessons[lessons[i]].name));
+    const course::Lesson& lesson = course_.lesson(plan_.lessons[lessons[i]].name);
+    grader_.prepare(course_, lesson);
+    if (!solutionFails(lesson)) return;
+    const std::lock_guard lock(mutex);
+    summary.notices.push_back(fmt::format(
+        "Your own solution fails {0}, so its marks may be wrong. Run `grader check {0}`.",
+        lesson.name));
   });
 }
 
-Failures ClassRun::grade(const std::vector<Job>& jobs, const Store& store) const {
-  prepare(jobs);
+Failures ClassRun::grade(const std::vector<Job>& jobs, const Store& store, Summary& summary) const {
+  prepare(jobs, summary);
   Failures failures;
   ProgressBar bar(jobs.size());
   gradeJobs(

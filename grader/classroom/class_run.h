@@ -43,8 +43,9 @@ class ClassRun {
 
  private:
   std::vector<Job> pendingJobs(const Shard& shard, Summary& summary) const;
-  void prepare(const std::vector<Job>& jobs) const;
-  Failures grade(const std::vector<Job>& jobs, const Store& store) const;
+  void prepare(const std::vector<Job>& jobs, Summary& summary) const;
+  bool solutionFails(const course::Lesson& lesson) const;
+  Failures grade(const std::vector<Job>& jobs, const Store& store, Summary& summary) const;
 
   const course::Course& course_;
   ClassOptions options_;

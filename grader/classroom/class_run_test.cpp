@@ -85,5 +85,14 @@ TEST_F(SmallClass, BadUsageChangesNothing) {
   EXPECT_FALSE(fs::exists(root() / "out"));
 }
 
+TEST_F(SmallClass, ACourseThatItsOwnSolutionFailsIsNoSilentZero) {
+  writeFile(root() / "class.zip", test::zipOf({{"lee_1_501_lesson1.cu", test::kRight}}));
+  writeFile(root() / "course/solutions/lesson1/solution.cu", test::twiceKernel("out[i] = FLAG;"));
+  run(classCommand("out"), 2);
+  EXPECT_FALSE(fs::exists(root() / "out/grades.csv"));
+  writeFile(root() / "course/solutions/lesson1/solution.cu", test::kUnguarded);
+  EXPECT_THAT(run(classCommand("out")), HasSubstr("Your own solution fails lesson1"));
+}
+
 }  // namespace
 }  // namespace gridstride::classroom

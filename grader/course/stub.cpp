@@ -55,7 +55,7 @@ Versions separate(const fs::path& file) {
                                kBegin, kEnd, kStub));
     } else {
       versions.solution += fmt::format("{}\n", line);
-      if (openedAt > 0 && !words.empty()) versions.hidesAnswer = true;
+      if (openedAt > 0 && !words.empty() && !words.starts_with("//")) versions.hidesAnswer = true;
       if (openedAt == 0) versions.stub += fmt::format("{}\n", line);
     }
   }

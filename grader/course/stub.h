@@ -18,7 +18,7 @@ namespace gridstride::course {
 // What the student starts from.
 std::string stubText(const Lesson& lesson);
 
-// Whether the markers leave any of the solution out of the stub.
+// Whether the markers leave any of the solution's code out of the stub.
 bool hidesAnswer(const Lesson& lesson);
 
 // The solution without its markers. Throws Error in a handout.

@@ -60,6 +60,7 @@ Files publicCopy(const course::Course& course, const std::vector<std::string>& l
     lesson.quiz.clear();
   }
   Files files = authoring::handoutFiles(course, published);
+  authoring::proveWithoutPrivateCases(course, published);
   for (const course::Lesson& lesson : published.lessons)
     files.erase(course.relative(lesson.exercise));
   files.erase("README.md");
