@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -64,6 +65,17 @@ TEST_P(Confined, ReadsWhatIsGrantedAndWritesInScratch) {
   EXPECT_TRUE(attempt("threads", "1").succeeded());
   EXPECT_EQ(attempt("read", "/proc/self/maps").succeeded(),
             isWorker() || diagnoseHost().landlock == 0);
+}
+
+TEST_P(Confined, HasTheUsualStackWhateverTheUsersIs) {
+  rlimit own{};
+  ASSERT_EQ(::getrlimit(RLIMIT_STACK, &own), 0);
+  for (const rlim_t size : {rlim_t{4 * kMiB}, own.rlim_max}) {
+    const rlimit other{size, own.rlim_max};
+    ASSERT_EQ(::setrlimit(RLIMIT_STACK, &other), 0);
+    EXPECT_TRUE(attempt("stack", "8").succeeded()) << size;
+  }
+  ::setrlimit(RLIMIT_STACK, &own);
 }
 
 TEST_P(Confined, ReadsNothingElse) {

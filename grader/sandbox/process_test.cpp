@@ -142,6 +142,18 @@ TEST(Process, ManyThreadsEachGetTheirOwnChild) {
   for (std::size_t i = 0; i < runs.size(); ++i) EXPECT_EQ(std::stoul(runs[i].get().out), i);
 }
 
+TEST(Scratch, LiesInTheCacheIfNoCodeCanBeBuiltInTheTemporaryFolder) {
+  const SocketPair sockets;
+  const TempDir folder;
+  const fs::path quoted = folder / "a \" b", cache = fs::canonical(folder.path()) / "cache";
+  fs::create_directory(quoted);
+  const Process owner(
+      {.argv = {libraryDir() / "../../tests/probe", "own"},
+       .environment = {"TMPDIR=" + quoted.string(), "GRIDSTRIDE_CACHE=" + cache.string()},
+       .descriptors = {sockets.theirs.get()}});
+  EXPECT_THAT(sockets.receive(), HasSubstr(cache.string() + "/gridstride-scratch-"));
+}
+
 TEST(Scratch, OneInUseIsNotTakenForAbandoned) {
   const Scratch scratch;
   removeAbandonedScratch(scratch.path().parent_path());

@@ -3,12 +3,14 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <cstring>
 #include <mutex>
 #include <string>
 
 #include "support/error.h"
+#include "support/layout.h"
 
 namespace gridstride::sandbox {
 namespace {
@@ -23,8 +25,20 @@ Descriptor openFolder(const fs::path& folder) {
 
 }  // namespace
 
+fs::path scratchParent() {
+  fs::path temporary = fs::canonical(fs::temp_directory_path());
+  struct statvfs mount {};
+  ::statvfs(temporary.c_str(), &mount);
+  // Compiled code is loaded from there, and nvcc writes the path into PTX without escaping it.
+  if ((mount.f_flag & ST_NOEXEC) == 0 && temporary.string().find('"') == std::string::npos) {
+    return temporary;
+  }
+  fs::create_directories(cacheDir());
+  return fs::canonical(cacheDir());
+}
+
 Scratch::Scratch() {
-  const fs::path parent = fs::canonical(fs::temp_directory_path());
+  const fs::path parent = scratchParent();
   static std::once_flag swept;
   std::call_once(swept, removeAbandonedScratch, parent);
 

@@ -23,6 +23,9 @@ class Scratch {
   Descriptor lock_;
 };
 
+// Where Scratch folders are made: the temporary folder, or the cache's if no code can run in that.
+std::filesystem::path scratchParent();
+
 // Removes the user's Scratch folders in `parent` whose owners have died.
 void removeAbandonedScratch(const std::filesystem::path& parent);
 

@@ -37,6 +37,16 @@ void setResourceLimits(const Limits& limits, Role role) {
   }
 }
 
+// Linux's usual 8 MiB, so that a grade does not depend on the user's `ulimit -s`. With the
+// unlimited stack of many clusters, Linux would also map the libraries among the simulated device's
+// addresses.
+void useUsualStack() {
+  rlimit limit{};
+  checked(::getrlimit(RLIMIT_STACK, &limit), "read the stack's limit");
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_max, 8 * kMiB);
+  checked(::setrlimit(RLIMIT_STACK, &limit), "set the stack's limit");
+}
+
 void volunteerForOomKiller() { std::ofstream("/proc/self/oom_score_adj") << 1000; }
 
 // Under Landlock, root goes on passing the permission bits of the few files that it was granted: a
@@ -69,6 +79,7 @@ void confine(const Orders& orders) {
   const Orders::Settings& given = orders.settings;
   volunteerForOomKiller();                      // taking the grader down when memory is short
   setResourceLimits(given.limits, given.role);  // filling memory or the disk; core files
+  useUsualStack();                              // endless recursion filling memory
   forbidNewPrivileges();                        // setuid programs; root's rights back on exec
   restrictFiles(orders);                        // solutions, classmates, the grader's /proc
   dropCapabilities(given.host.landlock > 0);    // all else that root may do

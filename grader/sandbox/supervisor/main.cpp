@@ -56,7 +56,7 @@ void supervise() {
   send({.pid = child.pid()});
   if (!send(watch(child, orders, signals, scratchAtStart))) {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));  // for the owner's locks to go
-    removeAbandonedScratch(fs::temp_directory_path());
+    removeAbandonedScratch(scratchParent());
   }
 }
 
