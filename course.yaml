@@ -528,6 +528,7 @@ lessons:
   - name: lesson9
     title: Warps and coalescing
     build: both
+    case_files: [solutions/common/full_requests.h]
     points:
       - {name: right results, points: 6}
       - {name: coalesced, points: 4, cases: [Speed.*], needs: [right results]}
@@ -646,6 +647,7 @@ lessons:
   - name: lesson11
     title: Transposing through a tile
     build: both
+    case_files: [solutions/common/full_requests.h]
     points:
       - {name: right results, points: 6}
       - {name: coalesced without bank conflicts, points: 4, cases: [Speed.*], needs: [right results]}
@@ -1054,7 +1056,7 @@ lessons:
       - question: "`x` comes from `cudaMalloc`. Can a kernel load a `float4` at `x + 1`?"
         options:
           - text: Yes, but it is slower.
-            why: On a CPU it would be. On a GPU it is an error that stops the kernel.
+            why: A CPU often allows that. On a GPU it is an error that stops the kernel.
           - text: No, the address must be a multiple of 16.
             correct: true
             why: "`x`, `x + 4` and `x + 8` are fine."

@@ -3,6 +3,7 @@
 #include <gridstride/cases.h>
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,19 +42,62 @@ inline Profile allLaunches(const HostRun& run) {
     most = bytesMoved(launch.counters);
     all.where = launch.where;
     all.grid = launch.grid;
+    all.block = launch.block;
   }
   return all;
 }
 
-// The bar is low, so that it leaves room for large blocks whose threads take many elements each.
-inline void expectSeveralBlocks(const Profile& all, const std::string& advice) {
-  expectAtLeast({.name = "blocks in the launch that moves most bytes",
+// The <<<>>> of the launch that moved most.
+inline SourceLine mainLaunch(const HostRun& run) {
+  SourceLine where = run.where;
+  std::uint64_t most = 0;
+  for (const Call& call : run.log()) {
+    if (!call.launch || bytesMoved(call.launch->result.counters) <= most) continue;
+    most = bytesMoved(call.launch->result.counters);
+    where = call.where;
+  }
+  return where;
+}
+
+// The bars are low, to leave room for large blocks whose threads take many elements each, and for
+// short stretches that one thread does alone.
+inline void expectSpreadOut(const HostRun& run, const std::string& advice) {
+  constexpr unsigned kLanes = 12;
+  const Profile all = allLaunches(run);
+  expectAtLeast({.name = "blocks in your main launch",
                  .value = static_cast<double>(all.grid.count()),
                  .allowed = 4,
-                 .where = all.where,
-                 .detail = "One block can use only a small part of the GPU.",
+                 .where = mainLaunch(run),
+                 .detail = "This launch moves the most bytes, and one block can use only a small "
+                           "part of the GPU.",
+                 .advice = advice});
+  if (hasFindings()) return;
+  expectAtLeast({.name = "lanes of a warp at work, on average",
+                 .value = static_cast<double>(all.counters.threadInstructions) /
+                          all.counters.warpInstructions,
+                 .allowed = kLanes,
+                 .where = all.block.count() < kLanes ? mainLaunch(run)
+                                                     : all.busiestLine(&Counters::warpInstructions),
+                 .detail = "A warp has 32 lanes, and takes as long for one as for all.",
                  .advice = advice});
 }
+
+// A long run that serves two cases: one for its results, and a later one for its bars.
+class SharedRun {
+ public:
+  explicit SharedRun(std::function<HostRun()> checkedRun) : checkedRun_(std::move(checkedRun)) {}
+
+  // Null if the run shows a mistake, which then fails the case that asked.
+  const HostRun* get() {
+    if (run_) return &*run_;
+    HostRun run = checkedRun_();
+    return hasFindings() ? nullptr : &run_.emplace(std::move(run));
+  }
+
+ private:
+  std::function<HostRun()> checkedRun_;
+  std::optional<HostRun> run_;
+};
 
 // Calls `run` with the device's memory wiped after each launch. What still comes out right did not
 // come from a kernel, whatever was launched beside it.

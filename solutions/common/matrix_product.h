@@ -10,12 +10,17 @@ namespace gridstride::cases {
 
 struct Product {
   Product(int m, int n, int k)
-      : m(m), n(n), k(k), a(randomFloats(m * k, -4, 4)), b(randomFloats(k * n, -4, 4)) {}
+      : m(m),
+        n(n),
+        k(k),
+        a(input("a", randomFloats(m * k, -4, 4))),
+        b(input("b", randomFloats(k * n, -4, 4))) {}
 
   std::vector<Sum> expected() const {
+    const auto &left = a.values(), &right = b.values();
     std::vector<Sum> sums(m * n);
     for (int at = 0; at < m * n; ++at) {
-      for (int i = 0; i < k; ++i) sums[at] += double{a[at / n * k + i]} * b[i * n + at % n];
+      for (int i = 0; i < k; ++i) sums[at] += double{left[at / n * k + i]} * right[i * n + at % n];
     }
     return sums;
   }
@@ -26,12 +31,12 @@ struct Product {
             Grid{blocksFor(n, block.x), blocksFor(m, block.y)},
             block,
             {},
-            {input("a", a).withColumns(k), input("b", b).withColumns(n), c.withColumns(n),
-             named("m", m), named("n", n), named("k", k)}};
+            {a.withColumns(k), b.withColumns(n), c.withColumns(n), named("m", m), named("n", n),
+             named("k", k)}};
   }
 
   int m, n, k;
-  std::vector<float> a, b;
+  Buffer<const float> a, b;
 };
 
 inline void expectProduct(const std::string& kernel, int m, int n, int k, Block block) {
@@ -51,7 +56,7 @@ inline void raceProduct(const std::string& kernel) {
     return tabulate(kSide * kSide, [&](std::size_t i) { return values[i % values.size()]; });
   };
   const std::vector<Sum> expected = repeated(rows);
-  product.a = repeated(product.a);
+  product.a = input("a", repeated(product.a.values()));
   product.m = kSide;
   race({.title = "Multiplying two 2,048 x 2,048 matrices",
         .flops = 2.0 * kSide * kSide * kSide,

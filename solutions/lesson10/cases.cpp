@@ -7,27 +7,25 @@ namespace {
 constexpr int kBlock = 256, kRadius = 16;
 
 struct Signal {
-  explicit Signal(int n) : n(n), in(randomIntegers(n, -1000, 1000)), expected(n) {
+  explicit Signal(int n, int largest = 1000)
+      : n(n), in(input("in", randomIntegers(n, -largest, largest))), expected(n) {
+    const auto& values = in.values();
     int window = 0;
     for (int last = 0; last < n + kRadius; ++last) {
-      if (last < n) window += in[last];
-      if (last > 2 * kRadius) window -= in[last - 2 * kRadius - 1];
+      if (last < n) window += values[last];
+      if (last > 2 * kRadius) window -= values[last - 2 * kRadius - 1];
       if (last >= kRadius) expected[last - kRadius] = window;
     }
   }
 
   KernelCall call(const Buffer<int>& out) const {
-    return {"windowSum",
-            Grid{blocksFor(n, kBlock)},
-            Block{kBlock},
-            {},
-            {input("in", in), out, named("n", n)}};
+    return {"windowSum", Grid{blocksFor(n, kBlock)}, Block{kBlock}, {}, {in, out, named("n", n)}};
   }
 
   void expectSums() const {
     advise(
         "Take the first thread of a block, and the last. Which 33 elements of in does each need, "
-        "and in which cells of the tile are they?");
+        "and in which cells of the tile are they? Are the tile and the sum of type int?");
     advise(
         Code::OutOfBounds,
         "The halo of the first block starts before in, and the last block's ends after it. Is "
@@ -35,13 +33,17 @@ struct Signal {
     advise(Code::UninitializedRead,
            "Every cell of the tile that is used must be written first, also those outside in. "
            "Which thread writes this one, and has it returned already?");
+    advise(Code::DataRace,
+           "Does each cell have just one writer? Does every thread come to a barrier between "
+           "filling the tile and reading it?");
     const auto out = output<int>("out", n);
     launch(call(out));
     EXPECT_THAT(out, ElementsEqual(expected));
   }
 
   int n;
-  std::vector<int> in, expected;
+  Buffer<const int> in;
+  std::vector<int> expected;
 };
 
 }  // namespace
@@ -51,6 +53,7 @@ TEST(WindowSum, WholeBlocks) { Signal(768).expectSums(); }
 TEST(WindowSum, LastBlockShorterThanTheHalo) { Signal(515).expectSums(); }
 TEST(WindowSum, ShorterThanTheWindow) { Signal(5).expectSums(); }
 TEST(WindowSum, OneElement) { Signal(1).expectSums(); }
+TEST(WindowSum, TooLargeForAFloat) { Signal(300, 50'000'000).expectSums(); }
 
 TEST(Speed, EachInputLoadedAboutOnce) {
   const Signal signal(16'384);
@@ -65,6 +68,8 @@ TEST(Speed, EachInputLoadedAboutOnce) {
                 .advice = "Neighbouring threads load almost the same elements. Where could a block "
                           "keep one copy for all of them?"});
   EXPECT_THAT(out, NoThreadWritesMoreThan(32));
+  if (hasFindings()) return;
+  EXPECT_THAT(signal.in, NoThreadReadsMoreThan(64));
 }
 
 TEST(OnPassing, Race) {

@@ -1,4 +1,4 @@
-#include <gridstride/cases.h>
+#include "../common/full_requests.h"
 
 using namespace gridstride::cases;
 
@@ -31,9 +31,9 @@ struct Matrix {
            "A tile can hang over two edges. How many rows and columns has in, and how many has "
            "out? Is the tile declared with room for 32 rows of 32 floats?");
     advise(Code::UninitializedRead,
-           "A tile at the edge is only partly filled. Does each thread take out a cell that was "
-           "written? A thread stores a different element from the one it loads, so its two guards "
-           "differ.");
+           "Do the block's 4 rows of threads fill all 32 rows of the tile? At an edge, does each "
+           "thread take out a cell that was written? It stores a different element from the one it "
+           "loads, so its two guards differ.");
     const auto out = output<float>("out", in.size());
     launch(call(out));
     EXPECT_THAT(out, ElementsEqual(expected));
@@ -58,6 +58,7 @@ TEST(Speed, CoalescedWithoutConflicts) {
   EXPECT_THAT(out, ElementsEqual(matrix.expected));
   expectCoalesced(run);
   expectFewBankConflicts(run);
+  expectFullRequests(run);
   EXPECT_THAT(out, NoThreadWritesMoreThan(32));
 }
 

@@ -36,15 +36,18 @@ TEST(Speed, LoadsFallWithTheTile) {
   const auto c = output<float>("c", product.m * product.n);
   const Profile run = profile(product.call("matMulTiled", Block{kTile, kTile}, c));
   EXPECT_THAT(c, ElementsNear(product.expected()));
-  expectAtMost({.name = "floats loaded from global memory",
-                .value = run.counters.globalLoadBytes / 4.0,
-                .allowed = 1.25 * 2 * product.m * product.n * product.k / kTile,
-                .where = run.busiestLine(&Counters::globalLoadBytes),
-                .detail = "The bar is 1.25 * 2 * m * n * k / 16, for m = 64, n = 96 and k = 128.",
-                .advice =
-                    "The 16 threads of a block's row all need the same elements of a. How many "
-                    "of them have to load each one?"});
+  expectAtMost(
+      {.name = "floats loaded from global memory",
+       .value = run.counters.globalLoadBytes / 4.0,
+       .allowed = 1.25 * 2 * product.m * product.n * product.k / kTile,
+       .where = run.busiestLine(&Counters::globalLoadBytes),
+       .detail = "The bar is 1.25 * 2 * m * n * k / 16, for m = 64, n = 96 and k = 128.",
+       .advice = "A row of a block needs the same elements of a, and a column the same elements "
+                 "of b. How many threads have to load each one? Is the sum kept in a variable?"});
   EXPECT_THAT(c, NoThreadWritesMoreThan(32));
+  if (hasFindings()) return;
+  EXPECT_THAT(product.a, NoThreadReadsMoreThan(product.k));
+  EXPECT_THAT(product.b, NoThreadReadsMoreThan(product.k));
 }
 
 TEST(OnPassing, Race) { raceProduct("matMulTiled"); }

@@ -21,6 +21,9 @@ struct Sample {
     advise(
         "A block may have fewer threads than bins, or more. Is every bin zeroed, is every byte "
         "counted once, and has the whole block finished counting before its counts are merged?");
+    advise(Code::DataRace,
+           "Is every update of a count atomic? Does the block wait after it zeroes its counts? "
+           "bins is zero already, so no thread needs to clear it.");
     const auto bins = inOut("bins", std::vector<unsigned>(kBins));
     launch(call(blocks, blockSize, bins));
     EXPECT_THAT(bins, ElementsEqual(expected));
@@ -43,7 +46,7 @@ TEST(Histogram, NoBytes) { Sample(0).expectCounts(2, 128); }
 TEST(Histogram, CountsPast16Bits) { Sample(66'000, 7, 7).expectCounts(1, 256); }
 
 TEST(Speed, FewGlobalAtomics) {
-  constexpr int kBlocks = 8, kBlockSize = 256, kShare = 16;
+  constexpr int kBlocks = 8, kBlockSize = 256, kShare = 64;
   const Sample sample(kBlocks * kBlockSize * kShare);
   const auto bins = inOut("bins", std::vector<unsigned>(kBins));
   const Profile run = profile(sample.call(kBlocks, kBlockSize, bins));
@@ -53,9 +56,16 @@ TEST(Speed, FewGlobalAtomics) {
        .value = static_cast<double>(run.counters.globalAtomics),
        .allowed = 2 * kBins * kBlocks,
        .where = run.busiestLine(&Counters::globalAtomics),
-       .detail = "The bar is 2 * 256 for each of 8 blocks. There are 32,768 bytes.",
+       .detail = "The bar is 2 * 256 for each of 8 blocks. There are 131,072 bytes.",
        .advice = "Where could a block count first, with only its own threads to wait for?"});
   EXPECT_THAT(sample.data, NoThreadReadsMoreThan(4 * kShare));
+  if (hasFindings()) return;
+  expectAtMost({.name = "instructions for each byte",
+                .value = static_cast<double>(run.counters.threadInstructions) / sample.n,
+                .allowed = 100,
+                .where = run.busiestLine(&Counters::threadInstructions),
+                .detail = "Loading a byte and counting it takes about 10.",
+                .advice = "How many threads have to look at each byte?"});
 }
 
 TEST(OnPassing, Race) {

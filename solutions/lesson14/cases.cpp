@@ -22,6 +22,10 @@ struct Values {
     advise(
         "Draw the rounds for 8 cells. Is every cell added exactly once, and in which cell does "
         "the sum end up?");
+    advise(Code::DataRace,
+           "Does every round, and the load before the first, end with a barrier? The last warp "
+           "needs one too: volatile does not keep its lanes in step. Within a round, does a thread "
+           "write a cell that another reads?");
     const auto sums = output<float>("sums", expected.size());
     launch(call(sums));
     EXPECT_THAT(sums, ElementsNear(expected));
@@ -58,18 +62,19 @@ TEST(Speed, ATreeWithLittleDivergence) {
                 .detail = "The bar is 3 for each of the 8 rounds. Each warp that diverges counts.",
                 .advice = "Which threads work in each round? How many warps do they lie in?"});
   if (hasFindings()) return;
-  expectAtMost({.name = "shared-memory load requests in each block",
-                .value = counted.sharedLoadRequests / kBlocks,
-                .allowed = 128,
-                .where = run.busiestLine(&Counters::sharedLoadRequests),
-                .detail = "One thread alone needs 256, and a tree about 25.",
+  expectAtMost({.name = "additions by the warps of each block",
+                .value = counted.flopInstructions / kBlocks,
+                .allowed = 120,
+                .where = run.busiestLine(&Counters::flopInstructions),
+                .detail = "Lanes that add together count once. One thread alone needs 255, and a "
+                          "tree 12.",
                 .advice = "How many additions could happen at the same time?"});
   expectAtMost({.name = "atomics in each block",
                 .value = (counted.sharedAtomics + counted.globalAtomics) / kBlocks,
                 .allowed = 8,
                 .where = run.busiestLine(counted.sharedAtomics > 0 ? &Counters::sharedAtomics
                                                                    : &Counters::globalAtomics),
-                .detail = "The bar is one for each warp.",
+                .detail = "The bar is one for each of the 8 warps.",
                 .advice = "Atomics on one address happen one after another. A tree needs none."});
   EXPECT_THAT(values.in, NoThreadReadsMoreThan(32));
 }

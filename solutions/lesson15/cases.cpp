@@ -24,7 +24,8 @@ struct Values {
   void expectTotal(int blocks, int blockSize) const {
     advise(
         "After the shuffles, which lanes hold the whole sum of their warp? Is each element of in "
-        "added once, and each warp's sum once? Is every partial sum a float?");
+        "added once, and each warp's sum once, also in a block of 3 warps? Is every partial sum a "
+        "float?");
     const auto total = inOut("total", std::vector<float>{0});
     launch(call(blocks, blockSize, total));
     EXPECT_THAT(total, ElementsEqual(expected));
@@ -46,7 +47,8 @@ TEST(SumAll, OneElement) { Values(1).expectTotal(2, 64); }
 TEST(SumAll, NoElements) { Values(0).expectTotal(1, 64); }
 
 TEST(Speed, FewBarriersAndLittleSharedMemory) {
-  constexpr int kBlocks = 8, kBlockSize = 256, kShare = 16;
+  constexpr int kBlocks = 8, kBlockSize = 256, kShare = 64;
+  constexpr double kWarps = kBlocks * kBlockSize / 32.0;
   const Values values(kBlocks * kBlockSize * kShare);
   const auto total = inOut("total", std::vector<float>{0});
   const Profile run = profile(values.call(kBlocks, kBlockSize, total));
@@ -56,7 +58,7 @@ TEST(Speed, FewBarriersAndLittleSharedMemory) {
                 .value = static_cast<double>(counted.barriers) / kBlocks,
                 .allowed = 2,
                 .where = run.busiestLine(&Counters::barriers),
-                .detail = "Only the sums of whole warps need one.",
+                .detail = "A barrier is needed only where values pass from one warp to another.",
                 .advice = "Which rounds of the tree stay inside one warp?"});
   expectAtMost({.name = "bytes of shared memory in each block",
                 .value = static_cast<double>(run.sharedBytes),
@@ -64,16 +66,22 @@ TEST(Speed, FewBarriersAndLittleSharedMemory) {
                 .where = run.where,
                 .detail = "The bar is two floats for each of up to 32 warps.",
                 .advice = "How many values must pass from one warp to another?"});
-  expectAtMost(
-      {.name = "atomics for each warp",
-       .value = (counted.globalAtomics + counted.sharedAtomics) * 32.0 / (kBlocks * kBlockSize),
-       .allowed = 2,
-       .where = run.busiestLine(counted.sharedAtomics > counted.globalAtomics
-                                    ? &Counters::sharedAtomics
-                                    : &Counters::globalAtomics),
-       .detail = "A warp has only one sum to hand on.",
-       .advice = "How can the 32 lanes of a warp add their values first?"});
+  expectAtMost({.name = "atomics for each warp",
+                .value = (counted.globalAtomics + counted.sharedAtomics) / kWarps,
+                .allowed = 2,
+                .where = run.busiestLine(counted.sharedAtomics > counted.globalAtomics
+                                             ? &Counters::sharedAtomics
+                                             : &Counters::globalAtomics),
+                .detail = "A warp has only one sum to hand on.",
+                .advice = "How can the 32 lanes of a warp add their values first?"});
   EXPECT_THAT(values.in, NoThreadReadsMoreThan(4 * kShare));
+  if (hasFindings()) return;
+  expectAtLeast({.name = "shuffles for each warp",
+                 .value = counted.shuffles / kWarps,
+                 .allowed = 1,
+                 .where = run.where,
+                 .detail = "A tree for 32 lanes takes 5.",
+                 .advice = "How can the lanes of a warp pass their sums without using memory?"});
 }
 
 TEST(OnPassing, Race) {

@@ -90,6 +90,10 @@ Chart roofline(const Profile& run, int n) {
                     ". The speed is modelled for 67 million elements."}};
 }
 
+// More elements than 1024 blocks of 256 threads.
+constexpr int kLarge = 300'007, kLargeSteps = 3;
+SharedRun large([] { return Data(kLarge, kLargeSteps).expectSteps({.optimised = true}); });
+
 }  // namespace
 
 TEST(Update, OddSize) { Data(1003, 1).expectUpdate(4, 64); }
@@ -109,6 +113,7 @@ TEST(RunSteps, ThreeSteps) {
 TEST(RunSteps, OneElement) { Data(1, 2).expectSteps(); }
 TEST(RunSteps, NoSteps) { Data(100, 0).expectSteps(); }
 TEST(RunSteps, NoElements) { Data(0, 2).expectSteps(); }
+TEST(RunSteps, Large) { large.get(); }
 
 TEST(Speed, OneWidePass) {
   constexpr int kBlocks = 16, kBlockSize = 128;
@@ -126,19 +131,18 @@ TEST(Speed, OneWidePass) {
 
 TEST(Speed, DataStaysOnTheDevice) {
   simulatorOnly("the count of bytes");
-  const Data data(131'072, 3);
-  const HostRun run = data.expectSteps({.optimised = true});
-  if (hasFindings()) return;
-  const auto [copied, copy] = copiedBytes(run, [](const Call&) { return true; });
+  const HostRun* run = large.get();
+  if (run == nullptr) return;
+  const auto [copied, copy] = copiedBytes(*run, [](const Call&) { return true; });
   expectAtMost({.name = "bytes copied for each element",
-                .value = copied / data.n,
+                .value = copied / kLarge,
                 .allowed = 1.1 * kBytesForAnElement,
                 .where = copy,
                 .detail = "x and w go in once, and x comes out once, however many steps there are.",
                 .advice = "Does the host need x between the steps?"});
-  const Profile all = allLaunches(run);
-  expectOnePass(all, data.n * data.steps);
-  expectSeveralBlocks(all, "How many threads would give each one a float4 of its own?");
+  const Profile all = allLaunches(*run);
+  expectOnePass(all, kLarge * kLargeSteps);
+  expectSpreadOut(*run, "How many threads would give each one a float4 of its own?");
 }
 
 TEST(OnPassing, Race) {

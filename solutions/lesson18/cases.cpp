@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "../common/host_traffic.h"
 
@@ -25,6 +26,9 @@ struct Vectors {
     advise(
         "Follow the last chunk. Where does it start in each of the six arrays, and how long is "
         "it?");
+    advise(Code::MissingSync,
+           "Are a chunk's copies and its kernel all in one stream, on a part of the arrays that no "
+           "other stream uses? Does addPipelined wait for every stream before it returns?");
     const auto c = output<float>("c", n);
     auto returned = run<Result>(function, options, c);
     EXPECT_THAT(c, ElementsEqual(expected));
@@ -59,19 +63,17 @@ struct Schedule {
     }
   }
 
-  // The share of the kernels that run, at least in part, while a copy does.
+  // The kernels that run, at least in part, while a copy does.
   double kernelsBesideCopies() const {
-    const auto count = std::ranges::count_if(kernels, [&](const auto& kernel) {
+    return static_cast<double>(std::ranges::count_if(kernels, [&](const auto& kernel) {
       return std::ranges::any_of(copies, [&](const auto& copy) {
         return copy.start < kernel.end && kernel.start < copy.end;
       });
-    });
-    return static_cast<double>(count) /
-           static_cast<double>(std::max<std::size_t>(kernels.size(), 1));
+    }));
   }
 
-  // From the first start to the last end, against one thing after another.
-  double shareOfSerialTime() const {
+  // In microseconds: from the first start to the last end, and one thing after another.
+  std::pair<double, double> elapsedAndSerial() const {
     double first = 1e300, last = 0, serial = 0;
     for (const auto* work : {&copies, &kernels}) {
       for (const auto& interval : *work) {
@@ -80,11 +82,43 @@ struct Schedule {
         serial += interval.length();
       }
     }
-    return (last - first) / serial;
+    return {1000 * (last - first), 1000 * serial};
   }
 
   std::vector<gridstride::runtime::Interval> copies, kernels;
 };
+
+void expectOverlap(const Schedule& schedule, const SourceLine& launch, const SourceLine& copy) {
+  const std::string advice =
+      "Work in one stream runs in order. Do different chunks have different streams, and does the "
+      "host queue them all before it waits? Are cudaMalloc and cudaFree outside the loop?";
+  const std::size_t launches = schedule.kernels.size();
+  expectAtLeast({.name = "kernels that run while a copy does (modelled)",
+                 .value = schedule.kernelsBesideCopies(),
+                 .allowed = std::ceil(static_cast<double>(launches) / 2),
+                 .where = launch,
+                 .detail = "The bar is half of your launches, and you make " +
+                           std::to_string(launches) +
+                           ". In a pipeline, one chunk is added while another is copied.",
+                 .advice = advice});
+  if (hasFindings()) return;
+  const auto [elapsed, serial] = schedule.elapsedAndSerial();
+  expectAtMost({.name = "microseconds for the whole pipeline (modelled)",
+                .value = elapsed,
+                .allowed = 0.9 * serial,
+                .where = copy,
+                .detail = "One after another, your copies and kernels would take " +
+                          formatNumber(serial) +
+                          ". The bar is 0.9 times that, and 4 chunks can reach about 0.75.",
+                .advice = advice});
+}
+
+// Chunks of a fixed size up to a million do not divide it.
+SharedRun large([] {
+  CallOptions options{.optimised = true};
+  if (!onGpu()) options.timeModel = warmedUp();
+  return Vectors(2'000'003).expectSums("addOnce", options);
+});
 
 }  // namespace
 
@@ -99,14 +133,13 @@ TEST(AddPipelined, OddSize) {
 TEST(AddPipelined, WholeChunks) { Vectors(8192).expectSums(); }
 TEST(AddPipelined, FewerElementsThanChunks) { Vectors(3).expectSums(); }
 TEST(AddPipelined, OneElement) { Vectors(1).expectSums(); }
-TEST(AddPipelined, Large) { Vectors(600'011).expectSums("addOnce", {.optimised = true}); }
+TEST(AddPipelined, Large) { large.get(); }
 
 TEST(Speed, CopiesOverlapKernels) {
   simulatorOnly("the timeline");
-  const Vectors vectors(1 << 21);
-  const HostRun run = vectors.expectSums("addOnce", {.optimised = true, .timeModel = warmedUp()});
-  if (hasFindings()) return;
-  show(timeline("Your run for n = 2,097,152", run));
+  if (large.get() == nullptr) return;
+  const HostRun& run = *large.get();
+  show(timeline("Your run for n = 2,000,003", run));
   const auto [pageable, copy] = copiedBytes(run, [](const Call& call) { return call.pageable; });
   expectAtMost({.name = "bytes copied to or from pageable memory",
                 .value = pageable,
@@ -116,29 +149,21 @@ TEST(Speed, CopiesOverlapKernels) {
                 .advice = "What kind of memory does allocateHost return?"});
   if (hasFindings()) return;
   const Schedule schedule(run);
+  if (schedule.copies.empty()) {
+    return fail({.code = Code::Requirement,
+                 .message = "the sums are right, but there are no copies to overlap",
+                 .where = mainLaunch(run),
+                 .advice = "Managed memory moves when the driver decides. With pinned memory and "
+                           "cudaMemcpyAsync, you decide."});
+  }
   const auto [copied, lastCopy] = copiedBytes(run, [](const Call&) { return true; });
-  expectAtLeast({.name = "KiB in each copy",
-                 .value = copied / 1024 / std::max<double>(schedule.copies.size(), 1),
-                 .allowed = 64,
+  expectAtLeast({.name = "KiB in an average copy",
+                 .value = copied / 1024 / static_cast<double>(schedule.copies.size()),
+                 .allowed = 48,
                  .where = lastCopy,
                  .detail = "Each copy has a fixed cost, however few bytes it moves.",
                  .advice = "Would a few large chunks overlap just as well?"});
-  const std::string advice =
-      "Work in one stream runs in order. Do different chunks have different streams, and does the "
-      "host queue them all before it waits? Are cudaMalloc and cudaFree outside the loop?";
-  expectAtLeast({.name = "% of the kernels that run beside a copy (modelled)",
-                 .value = 100 * schedule.kernelsBesideCopies(),
-                 .allowed = 50,
-                 .where = allLaunches(run).where,
-                 .detail = "In a pipeline, all but the last can.",
-                 .advice = advice});
-  if (hasFindings()) return;
-  expectAtMost({.name = "% of the time that the same work takes in one stream (modelled)",
-                .value = 100 * schedule.shareOfSerialTime(),
-                .allowed = 90,
-                .where = lastCopy,
-                .detail = "With 4 chunks it can be about 75%.",
-                .advice = advice});
+  expectOverlap(schedule, mainLaunch(run), lastCopy);
 }
 
 TEST(OnPassing, Race) {

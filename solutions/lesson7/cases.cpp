@@ -31,7 +31,7 @@ struct Image {
 void expectGrey(int width, int height, Block block) {
   advise(
       "Follow one thread by hand. Which row and column are its own, how many pixels come before "
-      "that one, and how many bytes?");
+      "that one, and how many bytes? Do you use the task's weights, on values from 0 to 255?");
   advise(Code::OutOfBounds,
          "The grid can be too wide and too tall. Do you guard both, and which of width and height "
          "is the length of a row?");
@@ -46,10 +46,14 @@ TEST(ToGrey, FlatBlocks) { expectGrey(70, 21, Block{32, 4}); }
 TEST(ToGrey, OneRow) { expectGrey(301, 1, Block{32, 8}); }
 TEST(ToGrey, OnePixel) { expectGrey(1, 1, Block{16, 16}); }
 TEST(ToGrey, Tall) { expectGrey(13, 67, Block{8, 32}); }
+TEST(ToGrey, IndicesPast16Bits) { expectGrey(301, 230, Block{32, 32}); }
 
 TEST(Speed, ThreadsShareTheWork) {
   simulatorOnly("which thread wrote each pixel");
   const auto grey = Image(211, 90).expectGrey(Block{32, 8});
+  advise(Code::Requirement,
+         "Give each pixel one thread. Which is this thread's pixel, and what stops a thread that "
+         "is past the right edge?");
   EXPECT_THAT(grey, EachWrittenOnce());
   EXPECT_THAT(grey, NoThreadWritesMoreThan(32));
 }

@@ -7,7 +7,7 @@ namespace {
 void expectMatMul(int m, int n, int k, Block block) {
   advise(
       "Write out the sum for one element of c. Which row of a and which column of b does it use, "
-      "and how far apart are their elements in memory?");
+      "and how far apart are their elements in memory? Is the sum a float, and is x the column?");
   advise(Code::OutOfBounds,
          "Each matrix has its own row length. What is it for a, for b and for c, and which threads "
          "have no element of c?");

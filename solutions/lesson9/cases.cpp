@@ -1,4 +1,4 @@
-#include <gridstride/cases.h>
+#include "../common/full_requests.h"
 
 using namespace gridstride::cases;
 
@@ -39,8 +39,11 @@ struct Matrix {
 TEST(AddBias, MoreRowsThanThreads) { Matrix(101, 7).expectBias(2, 32); }
 TEST(AddBias, MoreColumnsThanThreads) { Matrix(5, 333).expectBias(3, 64); }
 TEST(AddBias, MoreThreadsThanElements) { Matrix(9, 21).expectBias(2, 256); }
+TEST(AddBias, WholeWarpsAndRows) { Matrix(24, 256).expectBias(2, 1024); }
+TEST(AddBias, BlocksThatEndInsideAWarp) { Matrix(13, 100).expectBias(3, 50); }
 TEST(AddBias, OneThread) { Matrix(6, 11).expectBias(1, 1); }
 TEST(AddBias, OneElement) { Matrix(1, 1).expectBias(4, 96); }
+TEST(AddBias, MoreColumnsThanSharedMemoryHolds) { Matrix(2, 13'001).expectBias(2, 128); }
 
 TEST(Speed, Coalesced) {
   const Matrix matrix(128, 1024);
@@ -48,14 +51,7 @@ TEST(Speed, Coalesced) {
   const Profile run = profile(matrix.call(8, 128, y));
   EXPECT_THAT(y, ElementsEqual(matrix.expected));
   expectCoalesced(run);
-  if (hasFindings()) return;
-  const Counters& counted = run.counters;
-  expectAtLeast({.name = "floats in each store request",
-                 .value = counted.globalStoreBytes / 4.0 / counted.globalStoreRequests,
-                 .allowed = 16,
-                 .where = run.busiestLine(&Counters::globalStoreRequests),
-                 .detail = "A whole warp stores 32 at once.",
-                 .advice = "How many threads of a warp have something to do?"});
+  expectFullRequests(run);
   EXPECT_THAT(y, NoThreadWritesMoreThan(4 * 128));
 }
 

@@ -4,7 +4,8 @@ __global__ void sumAll(const float* in, float* total, int n) {
   __shared__ float part[1024];
   const int t = threadIdx.x;
   float sum = 0.0f;
-  for (int i = blockIdx.x * blockDim.x + t; i < n; i += gridDim.x * blockDim.x) sum += in[i];
+  const int stride = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + t; i < n; i += stride) sum += in[i];
   part[t] = sum;
   __syncthreads();
   for (int half = 512; half > 0; half /= 2) {
