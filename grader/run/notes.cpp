@@ -49,6 +49,14 @@ std::vector<std::string> notesOn(const runtime::Session& session,
   if (session.ending().kind == runtime::Ending::Kind::TimedOut) {
     notes.emplace_back("If the program is only slow, --no-limit lets it run on.");
   }
+  for (const std::string& file : session.missingFiles()) {
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(request.directory / file, error)) continue;
+    notes.push_back(fmt::format(
+        "The program could not open {0}: it sees only the files that its source or its arguments "
+        "name. Add --data {0}.",
+        file));
+  }
   if (request.backend == runtime::Backend::Gpu) {
     notes.emplace_back("The simulator's checks were skipped: a GPU shows only crashes.");
     return notes;

@@ -37,6 +37,10 @@ const gpu::Card& requireCard(const Request& request) {
   return *card;
 }
 
+bool isOptimised(const Request& request) {
+  return request.profile || request.backend == Backend::Gpu;
+}
+
 toolchain::CompileOptions compileOptions(const Request& request,
                                          const std::vector<Source>& sources) {
   toolchain::CompileOptions options{.defines = request.defines,
@@ -54,12 +58,15 @@ toolchain::CompileOptions compileOptions(const Request& request,
     options.includeDirs.push_back(folder);
   }
   options.readable = headersAbove(sources);
-  // The user cannot give nvcc flags, so these two, which only accept more, are given for them.
+  // The user cannot give nvcc flags, so these, which only accept more, are given for them.
   options.flags = {"--extended-lambda"};
-  const auto usesOpenMp = [](const Source& source) {
-    return source.text.find("<omp.h>") != source.text.npos;
+  const auto uses = [&](std::string_view word) {
+    return std::ranges::any_of(sources,
+                               [&](const Source& one) { return one.text.find(word) != word.npos; });
   };
-  if (std::ranges::any_of(sources, usesOpenMp)) options.flags.emplace_back("-Xcompiler=-fopenmp");
+  if (uses("<omp.h>")) options.flags.emplace_back("-Xcompiler=-fopenmp");
+  if (uses("__reduce_") || uses("cuda_bf16.h")) options.architecture = 80;
+  if (!isOptimised(request)) runtime::announceAccesses(options);
   if (request.backend == Backend::Gpu) options.gpuArchitecture = requireCard(request).architecture;
   return options;
 }
@@ -77,6 +84,7 @@ runtime::SessionOptions sessionOptions(const Request& request) {
   options.backend = request.backend;
   options.virtualClocks = false;
   options.count = request.profile;
+  options.accessesAnnounced = !isOptimised(request);
   options.memoryBytes = std::min(16 * kGiB, machineMemory() / 3);  // checks need as much again
   options.budget = UINT64_MAX;
   options.limits = {.cpuTime = request.hostTime,
@@ -174,9 +182,9 @@ Report runProgram(const Request& request) {
   const toolchain::Toolkit& toolkit = toolchain::findToolkit();
   const toolchain::Compilation compilation(toolkit, sources, compileOptions(request, sources));
   options.cudaLibrary = runtime::cudaLibraryFor(toolkit, request.backend);
-  const toolchain::Build build = compilation.object(
-      request.profile || onGpu ? toolchain::Mode::Optimised : toolchain::Mode::Debug,
-      {.runtime = options.cudaLibrary});
+  const toolchain::Build build =
+      compilation.object(isOptimised(request) ? toolchain::Mode::Optimised : toolchain::Mode::Debug,
+                         {.runtime = options.cudaLibrary});
   report.findings = build.errors;
   if (build.ok()) {
     options.object = build.object;

@@ -116,6 +116,19 @@ int main() {
   EXPECT_EQ(launches, 2);
 }
 
+TEST(Run, SaysWhyTheProgramCouldNotOpenAFileThatIsThere) {
+  const TempDir folder;
+  writeFile(folder / "part1.txt", "7");
+  writeFile(folder / "a.cu", R"(#include <cstdio>
+#include <initializer_list>
+int main() {
+  char name[16];
+  for (int part : {1, 2}) sprintf(name, "part%d.txt", part), fopen(name, "r");
+})");
+  const Report report = runProgram({.files = {folder / "a.cu"}, .directory = folder.path()});
+  EXPECT_THAT(report.notes, testing::ElementsAre(HasSubstr("Add --data part1.txt")));
+}
+
 TEST(Run, AProgramNeedsAMain) {
   const TempDir folder;
   writeFile(folder / "a.cu", "__global__ void alone() {}\n");

@@ -77,6 +77,9 @@ Workspace::Workspace(const Request& request, const std::vector<toolchain::Source
     }
     commandLine_.push_back(std::move(argument));
   }
+  for (const std::string& define : request.defines) {
+    for (const std::string_view name : quotedIn(define)) offer(name, false);
+  }
   for (const toolchain::Source& source : sources) {
     for (const std::string_view name : quotedIn(source.text)) offer(name, false);
   }

@@ -20,10 +20,11 @@ inline std::filesystem::path testFile(const std::string& name) {
 class BuiltProgram {
  public:
   explicit BuiltProgram(const std::string& name, toolchain::Mode mode = toolchain::Mode::Debug,
-                        const toolchain::Toolkit& toolkit = toolchain::findToolkit())
-      : compilation_(
-            toolkit, {toolchain::readSource(testFile(name), name)},
-            {.headers = {testFile("scenario.h")}, .unconfined = sandbox::Unconfined::GoOn}) {
+                        const toolchain::Toolkit& toolkit = toolchain::findToolkit(),
+                        bool announced = false)
+      : compilation_(toolkit, {toolchain::readSource(testFile(name), name)},
+                     compileOptions(announced)) {
+    options.accessesAnnounced = announced;
     options.cudaLibrary = cudaLibraryFor(toolkit, Backend::Simulator);
     const toolchain::Build build = compilation_.object(mode, {.runtime = options.cudaLibrary});
     if (!build.ok()) throw std::runtime_error(build.errors.front().message);
@@ -39,6 +40,13 @@ class BuiltProgram {
   SessionOptions options;
 
  private:
+  static toolchain::CompileOptions compileOptions(bool announced) {
+    toolchain::CompileOptions options{.headers = {testFile("scenario.h")},
+                                      .unconfined = sandbox::Unconfined::GoOn};
+    if (announced) announceAccesses(options);
+    return options;
+  }
+
   toolchain::Compilation compilation_;
 };
 

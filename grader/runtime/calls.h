@@ -18,6 +18,11 @@ Status pointerInfo(State& state, Exchange& exchange);
 Status resetDevice(State& state, Exchange& exchange);
 // Pinned or managed memory, mapped in the worker too. Null if there is no room.
 Block* allocateShared(State& state, protocol::Memory kind, std::uint64_t size, sim::Label label);
+
+// leaks.cpp
+// A reset frees everything, and a program may leave that to it. But where it frees some of what a
+// line allocates, it meant to free the rest.
+void forgiveLeaksAtReset(State& state);
 void reportLeaks(State& state);
 
 // copy_calls.cpp

@@ -81,14 +81,24 @@ bool Channel::write(std::uint64_t address, std::span<const std::byte> bytes) {
   return true;
 }
 
+std::uint64_t Channel::pointerAt(std::uint64_t address) {
+  std::uint64_t value = 0;
+  return read(address, std::as_writable_bytes(std::span(&value, 1))) ? value : 0;
+}
+
 HostObject Channel::describe(std::uint64_t address) {
   send(Directive::Describe, {address});
   const Message found = answer();
   const auto kind = static_cast<protocol::HostObject>(found[0]);
   if (kind == protocol::HostObject::Unknown) return {};
   if (kind > protocol::HostObject::Variable || address - found[1] > found[2]) throw Nonsense{};
-  return {kind, found[1], found[2], found.payload.substr(0, kLongestName),
-          lineOf(found.header.file, found.header.line)};
+  return {kind,
+          found[1],
+          found[2],
+          found.payload.substr(0, kLongestName),
+          lineOf(found.header.file, found.header.line),
+          {},
+          found[3] <= INT_MAX ? found[3] : 0};
 }
 
 std::uint64_t Channel::map(std::uint64_t offset, std::uint64_t size) {

@@ -37,6 +37,7 @@ struct HostObject {
   std::string name;
   SourceLine where;
   ptx::DebugType element;
+  std::uint64_t targetSize = 0;  // of what it points to, if it is a pointer
 };
 
 // The grader's end of the protocol. The student's code can write anything to the socket, so what
@@ -58,6 +59,7 @@ class Channel {
   // The worker's memory. False if some of the range is not mapped so.
   bool read(std::uint64_t address, std::span<std::byte> bytes);
   bool write(std::uint64_t address, std::span<const std::byte> bytes);
+  std::uint64_t pointerAt(std::uint64_t address);  // 0 if it cannot be read
   HostObject describe(std::uint64_t address);
   std::uint64_t map(std::uint64_t offset, std::uint64_t size);
 

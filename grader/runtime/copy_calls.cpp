@@ -3,6 +3,8 @@
 #include "runtime/calls.h"
 #include "runtime/copy_checks.h"
 #include "runtime/missing_sync.h"
+#include "runtime/short_copies.h"
+#include "runtime/undefined_values.h"
 
 namespace gridstride::runtime {
 namespace {
@@ -48,9 +50,10 @@ std::uint64_t withinRoom(const Side& side, std::uint64_t at, std::uint64_t count
 }
 
 // Gives the side whose host memory turned out not to be there, if any.
-const Side* moveRow(State& state, const Side& to, std::uint64_t toAt, const Side& from,
-                    std::uint64_t fromAt, std::uint64_t count) {
-  if (!to.inWorker() && !from.inWorker()) {
+const Side* moveRow(State& state, const Call& call, const Side& to, std::uint64_t toAt,
+                    const Side& from, std::uint64_t fromAt, std::uint64_t count) {
+  const bool marks = state.options.accessesAnnounced && !(to.onlyOnDevice() && from.onlyOnDevice());
+  if (!to.inWorker() && !from.inWorker() && !marks) {
     to.allocation->copy(to.offset() + toAt, *from.allocation, from.offset() + fromAt, count);
     return nullptr;
   }
@@ -66,8 +69,17 @@ const Side* moveRow(State& state, const Side& to, std::uint64_t toAt, const Side
     } else {
       piece = from.allocation->bytes().subspan(from.offset() + fromAt + done, size);
     }
+    if (marks && from.onlyOnDevice()) {
+      staged.assign(piece.begin(), piece.end());
+      markDownload(state, call, *from.allocation, from.offset() + fromAt + done, staged,
+                   to.address + toAt + done);
+      piece = staged;
+    }
     if (!to.inWorker()) {
       to.allocation->write(to.offset() + toAt + done, piece);
+      if (marks)
+        unmarkUpload(state, *to.allocation, to.offset() + toAt + done, size,
+                     from.address + fromAt + done);
     } else if (!state.channel.write(to.address + toAt + done,
                                     piece.first(withinRoom(to, toAt + done, size)))) {
       return &to;
@@ -84,20 +96,11 @@ const Side* moveRows(State& state, const Call& call, const Side& to, const Side&
   state.charge(shape.width / kBytesPerCharge * shape.height, call.where);
   for (std::uint64_t row = 0; row < shape.height; ++row) {
     state.charge(kRowCharge, call.where);
-    const Side* failed = moveRow(state, to, row * to.pitch, from, row * from.pitch, shape.width);
+    const Side* failed =
+        moveRow(state, call, to, row * to.pitch, from, row * from.pitch, shape.width);
     if (failed != nullptr) return failed;
   }
   return nullptr;
-}
-
-void noteShortUpload(State& state, const Call& call, const Side& to) {
-  Block* block = state.blockOf(to.allocation);
-  if (block == nullptr || call.direction != Direction::HostToDevice) return;
-  const std::uint64_t size = to.allocation->size();
-  block->shortUpload.reset();
-  if (to.offset() == 0 && (call.bytes * 4 == size || call.bytes * 8 == size)) {
-    block->shortUpload = {call.where, call.bytes};
-  }
 }
 
 void enqueue(State& state, Call& call, Footprint footprint, Engine engine) {
@@ -154,7 +157,7 @@ Status copy(State& state, Exchange& exchange) {
     if (const Side* failed = moveRows(state, call, to, from, shape)) {
       return refuseUnmapped(state, call, *failed);
     }
-    noteShortUpload(state, call, to);
+    noteShortCopy(state, call, to, from);
     Footprint footprint;
     footprint[sim::AccessKind::Write] = rowsOf(to, shape);
     footprint[sim::AccessKind::Read] = rowsOf(from, shape);

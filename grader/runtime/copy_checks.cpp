@@ -49,15 +49,23 @@ std::string titleOf(State& state, const Side& side) {
 std::optional<Finding> addressOfPointer(State& state, const Call& call, const Side& side) {
   if (!side.pageable()) return {};
   const HostObject object = hostObjectAt(state, side.address);
-  std::uint64_t value = 0;
-  if (object.kind != protocol::HostObject::Variable || object.size != sizeof value ||
-      state.hostBufferNear(side.address) != nullptr ||
-      !state.channel.read(object.base, std::as_writable_bytes(std::span(&value, 1)))) {
+  constexpr std::uint64_t kPointerBytes = 8, kVectorBytes = 3 * kPointerBytes;
+  if (object.kind != protocol::HostObject::Variable || object.name.empty() ||
+      (object.size != kPointerBytes && object.size != kVectorBytes) ||
+      state.hostBufferNear(side.address) != nullptr) {
     return {};
   }
+  const std::uint64_t value = state.channel.pointerAt(object.base);
   if (state.allocationAt(value) == nullptr &&
       hostObjectAt(state, value).kind == protocol::HostObject::Unknown) {
     return {};
+  }
+  if (object.size == kVectorBytes) {
+    return badCopy(call,
+                   fmt::format("the {} is &{}, which has 24 bytes that only point to the elements",
+                               side.role, object.name),
+                   "A container such as std::vector keeps its elements elsewhere. How do you get a "
+                   "pointer to the first?");
   }
   Finding finding = badCopy(
       call, fmt::format("the {} is &{}, the address of the pointer itself", side.role, object.name),

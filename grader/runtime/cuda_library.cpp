@@ -8,6 +8,7 @@
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/layout.h"
+#include "toolchain/compilation.h"
 #include "toolchain/host_build.h"
 
 namespace gridstride::runtime {
@@ -43,6 +44,13 @@ fs::path lackingCalls(const toolchain::Toolkit& toolkit) {
 }
 
 }  // namespace
+
+void announceAccesses(toolchain::CompileOptions& options) {
+  // Hidden, the program's copies of inline functions cannot be displaced by the worker's own.
+  options.flags.emplace_back(
+      "-Xcompiler=-fsanitize=thread,--param=tsan-instrument-func-entry-exit=0,-Wno-tsan,"
+      "-U__SANITIZE_THREAD__,-fvisibility-inlines-hidden,-fno-plt,-fno-builtin-memcpy");
+}
 
 fs::path cudaLibraryFor(const toolchain::Toolkit& toolkit, Backend backend) {
   if (backend == Backend::Gpu) return {};

@@ -5,8 +5,9 @@
 #include "runtime/session.h"
 
 namespace gridstride::toolchain {
+struct CompileOptions;
 struct Toolkit;
-}
+}  // namespace gridstride::toolchain
 
 namespace gridstride::runtime {
 
@@ -14,5 +15,9 @@ namespace gridstride::runtime {
 // simulator it is our stand-in, built against the toolkit's headers on first use and then cached.
 // For a GPU it is empty, which means NVIDIA's own. Throws Error.
 std::filesystem::path cudaLibraryFor(const toolchain::Toolkit& toolkit, Backend backend);
+
+// Makes unoptimised host code tell the worker of each load and store that it is about to make. It
+// then links only with the stand-in. See RuntimeOptions::accessesAnnounced.
+void announceAccesses(toolchain::CompileOptions& options);
 
 }  // namespace gridstride::runtime

@@ -55,7 +55,8 @@ Finding badAccess(State& state, std::uint64_t address, bool write) {
   if (isDeviceAddress(address)) return devicePointerOnHost(state, address, done);
   if (const sim::Allocation* near = state.device.memory().nearest(sim::Address{address})) {
     const std::string element = state.elementOf(*near, address);
-    Finding finding{.message = fmt::format("{} is {} by host code, but {} has {}", element, done,
+    Finding finding{.code = Code::OutOfBounds,
+                    .message = fmt::format("{} is {} by host code, but {} has {}", element, done,
                                            state.nameOf(*near), near->extent()),
                     .advice =
                         "What is the last index that this array has? Its size was given in "
@@ -82,7 +83,9 @@ Finding badAccess(State& state, std::uint64_t address, bool write) {
                              address == kNoAddress ? "uses"
                              : write               ? "writes"
                                                    : "reads"),
-      .advice = "Was each pointer here given a value, and is each index inside its array?"};
+      .advice =
+          "Was each pointer here given a value, and is each index inside its array? The size "
+          "that malloc takes is in bytes."};
 }
 
 Finding crashOf(State& state, const Message& fault) {
@@ -100,10 +103,12 @@ Finding crashOf(State& state, const Message& fault) {
       return {.message = "host code divides an integer by zero",
               .advice = "For which input is the divisor 0?"};
     case SIGABRT:
-      return {.message = "the program aborted",
-              .advice =
-                  "A failed assert, an exception that nothing catches, or a damaged heap "
-                  "ends a program in this way."};
+      return {
+          .message = "the program aborted",
+          .advice =
+              "A failed assert or an exception that nothing catches ends a program in this way. So "
+              "does an earlier write past the end of an array from malloc, whose size is in "
+              "bytes."};
     default:
       return {.message = "host code ran an illegal instruction",
               .advice = "Does a function that should return a value reach its end without one?"};

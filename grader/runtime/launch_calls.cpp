@@ -1,10 +1,9 @@
-#include <fmt/core.h>
-
 #include "runtime/calls.h"
 #include "runtime/copy_checks.h"
 #include "runtime/launch_checks.h"
 #include "runtime/missing_sync.h"
-#include "support/text.h"
+#include "runtime/short_copies.h"
+#include "runtime/undefined_values.h"
 
 namespace gridstride::runtime {
 namespace {
@@ -68,32 +67,6 @@ void writeBackMirrors(State& state, const RangeSet& written) {
   }
 }
 
-// Once the rest of the array has been filled too, the upload was meant to be short.
-void forgiveShortUploads(State& state) {
-  for (const auto& [address, block] : state.liveBlocks) {
-    if (block->shortUpload && !block->allocation->firstUndefined(block->shortUpload->second, 1)) {
-      block->shortUpload.reset();
-    }
-  }
-}
-
-// The likeliest reason why a kernel finds only the start of an array filled.
-void blameShortUpload(State& state, const Footprint& footprint, Finding& finding) {
-  for (const auto& [address, block] : state.liveBlocks) {
-    if (!block->shortUpload) continue;
-    const auto& [where, bytes] = *block->shortUpload;
-    const std::uint64_t size = block->allocation->size();
-    const auto read =
-        footprint[sim::AccessKind::Read].firstIn(Range{address + bytes, address + size});
-    if (!read) continue;
-    finding.details.push_back(fmt::format(
-        "The copy into {} moved {} of its {}. A copy's size is in bytes, not in elements.",
-        state.nameOf(*block->allocation), bytes, counted(size, "byte")));
-    if (where) finding.related.push_back({where, "the copy"});
-    return;
-  }
-}
-
 sim::LaunchResult simulate(State& state, const LoadedKernel& kernel, sim::Launch& launch) {
   launch.heapBytes = state.heapBytes;
   launch.budget = state.budgetLeft;
@@ -130,13 +103,18 @@ void run(State& state, Call& call, LoadedKernel& kernel, sim::Launch& launch,
       written.piecesOf(kSectorBytes) + work.footprint[sim::AccessKind::Read].piecesOf(kSectorBytes);
   for (const auto& clash : tracker.clashes()) reportClash(state, work, launch.shape, clash);
   for (Finding finding : record.result.findings) {
-    if (finding.code == Code::UninitializedRead) blameShortUpload(state, work.footprint, finding);
+    if (finding.code == Code::UninitializedRead) {
+      work.undefinedReads.push_back(finding.where);
+      const auto upload = shortUploadIn(state, work.footprint[sim::AccessKind::Read]);
+      if (upload) blameShortUpload(*upload, finding);
+    }
     state.report(std::move(finding));
   }
   if (record.result.outcome == sim::Outcome::Timeout) {
     throw Stop{{.kind = Ending::Kind::TimedOut, .where = call.where}};
   }
   writeBackMirrors(state, written);
+  markAfterKernel(state, call);
   state.printedErrors += record.result.errorOutput;
   state.fault = faultOf(record.result.outcome);
   call.device = state.schedule.enqueue(std::move(work), Engine::Compute,
@@ -164,7 +142,9 @@ Status launch(State& state, Exchange& exchange) {
   }
   if (const auto failure = state.inject(Injection::Target::Launch, call)) return *failure;
   if (!state.fault) state.fault = state.inject(Injection::Target::Kernel, call);
-  if (!state.fault) run(state, call, kernel, launch, *record);
+  if (state.fault) return Status::Success;
+  unmarkForKernel(state, exchange.request.header.hasThreads != 0);
+  run(state, call, kernel, launch, *record);
   return Status::Success;
 }
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "runtime/calls.h"
 #include "runtime/missing_sync.h"
+#include "runtime/undefined_values.h"
 #include "support/text.h"
 
 namespace gridstride::runtime {
@@ -21,10 +21,12 @@ Memory memoryOf(std::uint64_t word) {
   return kind;
 }
 
-std::string pointerNameAt(State& state, std::uint64_t address) {
+// After the variable at `address`, which the allocation's pointer goes into.
+void nameBlock(State& state, Block& block, std::uint64_t address) {
   const HostObject object = state.channel.describe(address);
-  const bool pointer = object.kind == protocol::HostObject::Variable && object.size == 8;
-  return pointer ? object.name : "";
+  if (object.kind != protocol::HostObject::Variable || object.size != 8) return;
+  block.name = object.name;
+  block.elementSize = object.targetSize;
 }
 
 // Allocating or freeing in a stream's order conflicts with any use that is not in order with it.
@@ -43,13 +45,9 @@ void release(State& state, Block& block, const SourceLine& where) {
   state.device.memory().release(*block.allocation, where);
   state.registeredBytes -= block.mirror.size();
   state.liveBlocks.erase(address);
+  forgetManaged(state, block);
   block.shared.reset();
   block.mirror = {};
-}
-
-const char* freeFunctionOf(const Block& block) {
-  if (block.registered()) return "cudaHostUnregister";
-  return block.kind == Memory::Pinned ? "cudaFreeHost" : "cudaFree";
 }
 
 Finding notFromCuda(State& state, const Call& call, std::uint64_t address) {
@@ -62,14 +60,18 @@ Finding notFromCuda(State& state, const Call& call, std::uint64_t address) {
           "way to free."};
   const HostObject* buffer = state.hostBufferNear(address);
   const HostObject object = buffer != nullptr ? *buffer : state.channel.describe(address);
-  if (object.kind == protocol::HostObject::Unknown) return finding;
-  if (object.kind != protocol::HostObject::Variable) {
+  const bool variable = object.kind == protocol::HostObject::Variable;
+  if (object.kind == protocol::HostObject::Unknown || (variable && object.name.empty()))
+    return finding;
+  if (!variable) {
     finding.message = fmt::format("{} is given host memory from malloc or new", call.name);
     if (object.where) finding.related.push_back({object.where, "the allocation"});
   } else if (buffer == nullptr && object.size == 8) {
     finding.message =
         fmt::format("{} is given the address of the variable {}", call.name, object.name);
     finding.advice = "cudaMalloc takes &pointer, because it sets the pointer. Does a free need to?";
+    Block* meant = state.blockOf(state.allocationAt(state.channel.pointerAt(address)));
+    if (meant != nullptr) meant->freeTried = true;
   } else {
     finding.message =
         fmt::format("{} is given {}, which is ordinary host memory", call.name, object.name);
@@ -115,24 +117,6 @@ std::optional<Finding> mistakeInFree(State& state, const Call& call, Memory kind
   return finding;
 }
 
-// Of the allocations that one line made.
-Finding leakOf(const std::vector<const Block*>& leaked) {
-  const Block& first = *leaked.front();
-  std::uint64_t bytes = 0;
-  for (const Block* block : leaked) bytes += block->allocation->size();
-  const std::string what = first.name.empty() ? "the memory allocated here" : first.name;
-  return {.code = Code::Leak,
-          .message = leaked.size() == 1
-                         ? fmt::format("{} ({}) is never freed", what, counted(bytes, "byte"))
-                         : fmt::format("{} allocations made here ({} in all) are never freed",
-                                       leaked.size(), counted(bytes, "byte")),
-          .where = first.allocation->label.allocatedAt,
-          .details = {fmt::format("Memory from {} stays allocated until {} is called for it, even "
-                                  "when its pointer goes out of scope.",
-                                  first.madeBy, freeFunctionOf(first))},
-          .advice = "When is this memory last needed? Follow every way out of the function."};
-}
-
 }  // namespace
 
 Block* allocateShared(State& state, Memory kind, std::uint64_t size, sim::Label label) {
@@ -144,6 +128,7 @@ Block* allocateShared(State& state, Memory kind, std::uint64_t size, sim::Label 
       kind == Memory::Pinned ? sim::MemoryKind::Pinned : sim::MemoryKind::Managed,
       sim::Address{address}, piece->bytes(), std::move(label));
   if (allocation == nullptr) throw Nonsense{};
+  allocation->hostWritesUnseen = !state.options.accessesAnnounced;
   Block& block = state.addBlock(*allocation, kind, {});
   block.shared = std::move(piece);
   return &block;
@@ -169,7 +154,8 @@ Status allocate(State& state, Exchange& exchange) {
   if (block == nullptr) return Status::MemoryAllocation;
   // The header turns cudaMallocHost of a typed pointer into cudaHostAlloc.
   block->madeBy = kind == Memory::Pinned ? "cudaMallocHost or cudaHostAlloc" : call.name;
-  block->name = pointerNameAt(state, exchange.request[2]);
+  nameBlock(state, *block, exchange.request[2]);
+  if (kind == Memory::Managed) markNewManaged(state, *block);
   if (call.async) queueOwnership(state, call, *block->allocation);
   exchange.results[0] = bitsOf(block->allocation->base());
   call.to = state.placeOf(exchange.results[0], block->allocation);
@@ -256,28 +242,16 @@ Status resetDevice(State& state, Exchange& exchange) {
   if (state.waitFor(state.schedule.everything()) != Status::Success) {
     state.fault = Status::DevicesUnavailable;
   }
+  forgiveLeaksAtReset(state);
   for (const auto& [address, block] : std::map(state.liveBlocks)) {
     if (!block->madeBy.empty()) release(state, *block, exchange.call.where);
   }
   state.events.clear();
+  // Loading a module again gives its variables their first values.
+  for (LoadedModule& module : state.modules) {
+    if (module.managedVariables.empty()) module.program = nullptr;
+  }
   return Status::Success;
-}
-
-void reportLeaks(State& state) {
-  if (state.fault) return;
-  std::map<std::pair<std::string, int>, std::vector<const Block*>> byLine;
-  for (const auto& [address, block] : state.liveBlocks) {
-    if (block->madeBy.empty() || block->freeTried || block->registered()) continue;
-    const SourceLine& where = block->allocation->label.allocatedAt;
-    byLine[{where.file, where.line}].push_back(block);
-  }
-  std::set<std::string> explained;
-  for (const auto& [line, leaked] : byLine) {
-    Finding finding = leakOf(leaked);
-    if (!explained.insert(finding.details.front()).second) finding.details.clear();
-    if (line != byLine.begin()->first) finding.advice.clear();
-    state.report(std::move(finding));
-  }
 }
 
 }  // namespace gridstride::runtime

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace gridstride::runtime {
 namespace {
@@ -28,7 +29,8 @@ Finding betweenStreams(const Work& work, AccessKind kind, const Work& other, Acc
   Finding finding{
       .code = Code::MissingSync,
       .message = fmt::format("{} is {} while {}, in another stream, may still be {} it", element,
-                             done(kind), other.what, doing(otherKind)),
+                             work.what == "cudaFreeAsync" ? "freed" : done(kind), other.what,
+                             other.what == "cudaMallocAsync" ? "allocating" : doing(otherKind)),
       .where = work.where,
       .details = {fmt::format("Nothing makes {} in {} wait for {} in {}.", work.what,
                               streamName(work.stream), other.what, streamName(other.stream)),
@@ -43,23 +45,39 @@ Finding betweenStreams(const Work& work, AccessKind kind, const Work& other, Acc
   return finding;
 }
 
+// A kernel that reads too early finds nothing written, but that is not its mistake.
+void reportConflict(State& state, Finding finding, AccessKind kind, const Work& earlier) {
+  if (kind != AccessKind::Read) {
+    for (const SourceLine& load : earlier.undefinedReads)
+      state.withdraw(Code::UninitializedRead, load);
+  }
+  state.report(std::move(finding));
+}
+
+struct Watchable {
+  RangeSet protectable, unprotected;
+};
+
 // Registered memory shares its first and last page with the program's other data, on which system
 // calls would fail if they were protected.
-void addWatchable(State& state, const RangeSet& ranges, RangeSet& watchable) {
+void addWatchable(State& state, const RangeSet& ranges, Watchable& watchable) {
   const std::uint64_t page = getpagesize();
-  RangeSet clipped;
-  for (Range range : ranges.ranges()) {
+  Watchable added;
+  for (const Range& range : ranges.ranges()) {
     if (isDeviceAddress(range.begin)) continue;
     const auto after = state.liveBlocks.upper_bound(range.begin);
     if (after == state.liveBlocks.begin()) continue;
     const auto& [base, block] = *std::prev(after);
+    Range inner = range;
     if (block->registered()) {
-      range.begin = std::max(range.begin, (base + page - 1) / page * page);
-      range.end = std::min(range.end, (base + block->allocation->size()) / page * page);
+      inner.begin = std::max(range.begin, (base + page - 1) / page * page);
+      inner.end = std::min(range.end, (base + block->allocation->size()) / page * page);
     }
-    clipped.add(range);
+    added.protectable.add(inner);
+    if (inner != range) added.unprotected.add(range);
   }
-  watchable.add(clipped);
+  watchable.protectable.add(added.protectable);
+  watchable.unprotected.add(added.unprotected);
 }
 
 }  // namespace
@@ -70,7 +88,9 @@ void checkAgainstOtherStreams(State& state, const Work& work) {
       for (const AccessKind otherKind : {AccessKind::Write, AccessKind::Atomic, AccessKind::Read}) {
         if (!conflicts(kind, otherKind)) continue;
         if (const auto address = work.footprint[kind].firstIn(other->footprint[otherKind])) {
-          state.report(betweenStreams(work, kind, *other, otherKind, elementAt(state, *address)));
+          reportConflict(state,
+                         betweenStreams(work, kind, *other, otherKind, elementAt(state, *address)),
+                         kind, *other);
           return;
         }
       }
@@ -97,7 +117,7 @@ void reportClash(State& state, const Work& kernel, const sim::LaunchShape& shape
       finding.thread = shape.threadOf(clash.block, clash.thread);
       if (kernel.where) finding.related.push_back({kernel.where, "this kernel's launch"});
     }
-    state.report(std::move(finding));
+    reportConflict(state, std::move(finding), clash.kind, *other);
     return;
   }
 }
@@ -110,19 +130,23 @@ bool reachesHost(const Footprint& footprint) {
 }
 
 void publishWatch(State& state) {
-  if (!state.schedule.takeWatchChange()) return;
-  RangeSet written, read;
+  const bool changed = std::exchange(state.watchChanged, false);
+  if (!state.schedule.takeWatchChange() && !changed) return;
+  Watchable written, read;
   for (const Work* work : state.schedule.watchedWork()) {
     for (const AccessKind kind : kAccessKinds) {
       addWatchable(state, work->footprint[kind], kind == AccessKind::Read ? read : written);
     }
   }
+  if (state.shortDownload) written.unprotected.add(state.shortDownload->rest);
   // Of a footprint in very many pieces, the first ones stand for all.
-  constexpr std::size_t kMostOfEach = protocol::kMaxPayload / sizeof(protocol::WatchedRange) / 2;
+  constexpr std::size_t kMostOfEach = protocol::kMaxPayload / sizeof(protocol::WatchedRange) / 4;
   std::vector<protocol::WatchedRange> ranges;
-  for (const RangeSet* set : {&written, &read}) {
-    for (const Range& range : set->ranges().first(std::min(set->ranges().size(), kMostOfEach))) {
-      ranges.push_back({range.begin, range.end, set == &written});
+  for (const Watchable* use : {&written, &read}) {
+    for (const RangeSet* set : {&use->protectable, &use->unprotected}) {
+      for (const Range& range : set->ranges().first(std::min(set->ranges().size(), kMostOfEach))) {
+        ranges.push_back({range.begin, range.end, use == &written, set == &use->unprotected});
+      }
     }
   }
   state.channel.send(protocol::Directive::Watch, {}, asText(std::as_bytes(std::span(ranges))));
@@ -144,9 +168,14 @@ void checkHostUse(State& state, Range range, bool write, const SourceLine& where
           .details = {fmt::format("The host does not wait for {}: it only queues it in {}, and "
                                   "goes straight on.",
                                   work->what, streamName(work->stream))},
-          .advice = "How does the host know, on this line, that the GPU has finished?"};
-      if (work->where) finding.related.push_back({work->where, "the work that may be unfinished"});
-      state.report(std::move(finding));
+          .advice = where ? "How does the host know, on this line, that the GPU has finished?"
+                          : "How does your function's caller know that this work has finished?"};
+      // A lesson's own code makes the use, after the student's function has returned.
+      if (!where) finding.where = work->where;
+      if (where && work->where) {
+        finding.related.push_back({work->where, "the work that may be unfinished"});
+      }
+      reportConflict(state, std::move(finding), kind, *work);
       // The host's further uses until it does wait have the same cause.
       for (Work* each : watched) state.schedule.stopWatching(*each);
       return;

@@ -43,6 +43,8 @@ struct RuntimeOptions {
 
   // Host clocks read the modelled time, and sleeping only advances it. Otherwise they are real.
   bool virtualClocks = true;
+  // The object was built with announceAccesses, so the host's use of undefined values is found.
+  bool accessesAnnounced = false;
   // Keep every launch's counters. Otherwise they are taken only once the program makes an event.
   bool count = true;
   std::uint64_t memoryBytes = std::uint64_t{1} << 30;

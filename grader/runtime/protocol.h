@@ -16,17 +16,19 @@ inline constexpr std::size_t kMaxFileName = 4096;
 
 // Each comment lists `words`, then after a semicolon the payload, then after an arrow the results.
 enum class Request : std::uint32_t {
-  Ready,     // ; the last command's result -> Command, its words; its payload
-  Answer,    // to a directive
-  NameFile,  // ; a source file's path -> its number, or 0 if it is not the student's
-  Fault,     // signal, address, wrote, stack overflowed
-  Stuck,     // the reply to SIGXCPU, for its line
-  Exit,      // status
-  Lacks,     // the call that `name` gives is not implemented
-  HostUse,   // address, wrote: host code touched watched bytes
-  HostFree,  // address, it is a heap block that was freed before
-  Clock,     // -> nanoseconds
-  Sleep,     // nanoseconds
+  Ready,         // ; the last command's result -> Command, its words; its payload
+  Answer,        // to a directive
+  NameFile,      // ; a source file's path -> its number, or 0 if it is not the student's
+  Fault,         // signal, address, wrote, stack overflowed
+  Stuck,         // the reply to SIGXCPU, for its line
+  Exit,          // status
+  Lacks,         // the call that `name` gives is not implemented
+  HostUse,       // address, wrote: host code touched watched bytes
+  HostFree,      // address, it is a heap block that was freed before
+  UndefinedUse,  // a mark's number, its address
+  NoSuchFile,    // ; the relative path of a file that the program failed to open
+  Clock,         // -> nanoseconds
+  Sleep,         // nanoseconds
 
   Report,       // status, a kernel's fault fails it: a call that the stand-in answered
   LastError,    // clear it
@@ -72,10 +74,12 @@ enum class Directive : std::uint32_t {
   Return,    // ends the request, with `status`
   Read,      // address, bytes -> it could be read; the bytes
   Write,     // address; bytes -> it could be written
-  Describe,  // address -> HostObject, its base, its size; its name
+  Describe,  // address -> HostObject, its base, its size, the size of what it points to;
+             // its name
   Map,       // offset in the shared file, bytes -> address, or 0
   Unmap,     // address
   Watch,     // ; WatchedRanges, in place of all before
+  Marks,     // the first number in use, the end of those
   Print,     // stream; text
 };
 
@@ -106,8 +110,18 @@ inline constexpr std::uint64_t kGuardBytes = std::uint64_t{16} << 20;
 
 struct WatchedRange {
   std::uint64_t begin, end;
-  std::uint64_t written;  // by pending work, so that the host may not even read it
+  std::uint64_t written;      // by pending work, so that the host may not even read it
+  std::uint64_t unprotected;  // its page must stay open, so only an announced access is seen
 };
+
+// Each word that reaches host memory undefined is given a mark as its value, whose number says
+// where it came from. As an int a mark is about -100 million, and as a float -1e35.
+inline constexpr std::uint32_t kMarks = 256;
+constexpr std::uint32_t markOf(std::uint32_t number) { return 0xf9b5'00f7 | number << 8; }
+constexpr std::uint32_t numberOf(std::uint32_t mark) { return mark >> 8 & (kMarks - 1); }
+constexpr bool isMark(std::uint32_t word, std::uint32_t first, std::uint32_t end) {
+  return word == markOf(numberOf(word)) && numberOf(word) >= first && numberOf(word) < end;
+}
 
 struct Header {
   std::uint32_t op = 0;  // a Request or a Directive
@@ -115,6 +129,7 @@ struct Header {
   std::int32_t status = 0;
   std::uint32_t thread = 0;
   std::uint32_t file = 0, line = 0;  // the student's, or 0
+  std::uint64_t hasThreads = 0;      // the program has started one
   std::uint64_t hostSteps = 0;
   std::uint64_t busyNanoseconds = 0;  // the host code's processor time since the last request
   std::uint64_t words[11] = {};

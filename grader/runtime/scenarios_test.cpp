@@ -63,13 +63,13 @@ void check(const Scenario& scenario, SessionOptions options) {
   EXPECT_THAT(textOf(first), HasSubstr(scenario.words));
   EXPECT_THAT(scenario.lines, Contains(first.where.line));
   EXPECT_NE(first.advice, "");
-  if (first.code == Code::MissingSync) {
+  if (first.code == Code::MissingSync || first.code == Code::UninitializedRead) {
     EXPECT_EQ(ending.status, 0) << session.standardOutput();
   }
 }
 
-void checkScenarios(const std::string& file, const toolchain::Toolkit& toolkit) {
-  const BuiltProgram program(file, toolchain::Mode::Debug, toolkit);
+void checkScenarios(const std::string& file, const toolchain::Toolkit& toolkit, bool announced) {
+  const BuiltProgram program(file, toolchain::Mode::Debug, toolkit, announced);
   const std::vector<Scenario> scenarios = scenariosIn(readFile(testFile(file)));
   ASSERT_GT(scenarios.size(), 20);
   for (const Scenario& scenario : scenarios) check(scenario, program.options);
@@ -112,20 +112,29 @@ class WithToolkit : public testing::TestWithParam<std::string> {
     toolkit_ = *chosen;
   }
 
+  // One toolkit builds as `grader run` does, and the other as a lesson does.
+  static bool announces() { return GetParam() == "First"; }
+
   toolchain::Toolkit toolkit_;
 };
 
 TEST_P(WithToolkit, MistakesWithMemoryAreFoundOnTheirLines) {
-  checkScenarios("memory_scenarios.cu", toolkit_);
+  checkScenarios("memory_scenarios.cu", toolkit_, announces());
 }
 
 TEST_P(WithToolkit, MissingSynchronisationIsFoundOnItsLine) {
-  checkScenarios("sync_scenarios.cu", toolkit_);
+  checkScenarios("sync_scenarios.cu", toolkit_, announces());
+}
+
+TEST_P(WithToolkit, UndefinedValuesAreFoundWhereTheHostUsesThem) {
+  checkScenarios("undefined_scenarios.cu", toolkit_, true);
 }
 
 TEST_P(WithToolkit, AnswersAsTheHardwareDid) { checkProbe("runtime-probe", toolkit_); }
 
 TEST_P(WithToolkit, AnswersAsTheHardwareDidAtTheEdges) { checkProbe("edge-probe", toolkit_); }
+
+TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutTheDevice) { checkProbe("device-probe", toolkit_); }
 
 INSTANTIATE_TEST_SUITE_P(Runtime, WithToolkit, testing::Values("First", "Second"),
                          [](const auto& info) { return info.param; });

@@ -27,7 +27,8 @@ struct Work {
   Footprint footprint;
   bool watched = false;  // host code must keep off its footprint
   StreamId stream = kDefaultStream;
-  std::uint64_t position = 0;  // in its stream, from 1
+  std::uint64_t position = 0;              // in its stream, from 1
+  std::vector<SourceLine> undefinedReads;  // its `uninitialized-read` findings
 };
 
 // What does one piece of work at a time.

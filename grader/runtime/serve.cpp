@@ -2,6 +2,8 @@
 
 #include "runtime/calls.h"
 #include "runtime/missing_sync.h"
+#include "runtime/short_copies.h"
+#include "runtime/undefined_values.h"
 #include "support/error.h"
 
 namespace gridstride::runtime {
@@ -14,7 +16,7 @@ constexpr std::uint64_t kRequestCost = 400;
 
 // Under real clocks, more host work than this between calls is for events to measure.
 constexpr std::uint64_t kNotableWorkNs = 200'000;
-constexpr std::size_t kMostThreads = 1 << 16;
+constexpr std::size_t kMostThreads = 1 << 16, kMostMissingFiles = 10;
 
 Status stuck(State& /*state*/, Exchange& exchange) {
   throw Stop{{.kind = Ending::Kind::TimedOut, .where = exchange.call.where}};
@@ -36,6 +38,15 @@ Status lacks(State& /*state*/, Exchange& exchange) {
 Status hostUse(State& state, Exchange& exchange) {
   const std::uint64_t address = exchange.request[0];
   checkHostUse(state, {address, address + 1}, exchange.request[1] != 0, exchange.call.where);
+  checkShortDownload(state, address, exchange.request[1] != 0, exchange.call.where);
+  return Status::Success;
+}
+
+Status noSuchFile(State& state, Exchange& exchange) {
+  const std::string& path = exchange.request.payload;
+  if (state.missingFiles.size() < kMostMissingFiles && path.size() <= protocol::kMaxFileName) {
+    state.missingFiles.insert(path);
+  }
   return Status::Success;
 }
 
@@ -94,6 +105,8 @@ constexpr Handler kHandlers[] = {
     {Request::Lacks, lacks, {}, false},
     {Request::HostUse, hostUse, {}, false},
     {Request::HostFree, hostFree, {}, false},
+    {Request::UndefinedUse, undefinedUse, {}, false},
+    {Request::NoSuchFile, noSuchFile, {}, false},
     {Request::Clock, readClock, CallKind::Clock, false},
     {Request::Sleep, sleep, CallKind::Sleep, false},
     {Request::Report, passOn, CallKind::Other, false},
@@ -171,6 +184,7 @@ void carryOut(State& state, const Message& request) {
   }
 
   publishWatch(state);
+  publishMarks(state);
   protocol::Header reply{.status = static_cast<std::int32_t>(call.status)};
   std::ranges::copy(exchange.results, reply.words);
   if (handler.kind && state.log.size() < state.options.logLimit) {

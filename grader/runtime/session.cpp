@@ -227,6 +227,10 @@ void Session::finish() {
   reportLeaks(impl_->state);
 }
 
+std::vector<std::string> Session::missingFiles() const {
+  return {impl_->state.missingFiles.begin(), impl_->state.missingFiles.end()};
+}
+
 const Ending& Session::ending() const { return impl_->ending; }
 const std::vector<Finding>& Session::findings() const { return impl_->state.findings.all(); }
 const std::string& Session::standardOutput() const { return impl_->process.output(1); }

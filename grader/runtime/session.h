@@ -100,6 +100,9 @@ class Session {
   // Whether a kernel printed something that no synchronisation followed.
   bool printedWithoutSync() const;
 
+  // The first few relative paths that the program tried to open, and that were not there.
+  std::vector<std::string> missingFiles() const;
+
   // Empty on a GPU. Pointers in it live as long as the session.
   const std::vector<Call>& log() const;
   bool logTruncated() const;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace gridstride::runtime {
 namespace {
 
@@ -20,6 +22,13 @@ State::State(const RuntimeOptions& given, Transport& transport)
 
 void State::report(Finding finding) {
   if (findings.all().size() < kMostFindings) findings.add(std::move(finding));
+}
+
+void State::withdraw(Code code, const SourceLine& where) {
+  const Findings before = std::exchange(findings, {});
+  for (const Finding& finding : before.all()) {
+    if (finding.code != code || finding.where != where) findings.add(finding);
+  }
 }
 
 void State::charge(std::uint64_t cost, const SourceLine& where) {
@@ -125,11 +134,20 @@ std::string State::nameOf(const sim::Allocation& allocation) {
 std::string State::elementOf(const sim::Allocation& allocation, std::uint64_t address) {
   const std::int64_t offset = sim::Address{address} - allocation.base();
   const Block* block = blockOf(&allocation);
-  if (block == nullptr || block->name.empty()) return allocation.elementName(offset);
-  const auto size = static_cast<std::int64_t>(allocation.label.type.elementSize);
+  const auto size = static_cast<std::int64_t>(elementSizeOf(allocation));
+  if (block == nullptr || block->name.empty()) {
+    const bool scalar = block != nullptr && allocation.size() == allocation.label.type.elementSize;
+    return scalar && block->madeBy.empty() ? allocation.name() : allocation.elementName(offset);
+  }
   if (size != 0) return fmt::format("{}[{}]", block->name, offset / size);
   return offset == 0 ? fmt::format("the start of {}", block->name)
                      : fmt::format("byte {} of {}", offset, block->name);
+}
+
+std::uint64_t State::elementSizeOf(const sim::Allocation& allocation) {
+  const Block* block = blockOf(&allocation);
+  return block != nullptr && block->elementSize != 0 ? block->elementSize
+                                                     : allocation.label.type.elementSize;
 }
 
 }  // namespace gridstride::runtime

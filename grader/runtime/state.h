@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,17 +21,49 @@ struct Stop {
   Ending ending;
 };
 
+// A copy of only the start of an array; see short_copies.h.
+struct ShortCopy {
+  SourceLine where;
+  std::string name;  // of the device's array
+  std::uint64_t bytes = 0, size = 0, elementSize = 0;
+};
+
+struct ShortDownload {
+  ShortCopy copy;
+  Range rest;                     // of the host's array
+  std::vector<std::byte> sample;  // of what that held then
+};
+
+// What a mark stands for; see undefined_values.h.
+struct UndefinedSource {
+  const sim::Allocation* allocation = nullptr;
+  std::uint64_t hostBase = 0;  // where its start would be on the host, by the latest copy
+  std::string carrier;         // "cudaMemcpy"
+  SourceLine carriedAt;
+  std::optional<sim::UndefinedOrigin> origin;  // of the first such word, if a kernel copied it
+  std::optional<ShortCopy> shortUpload;
+};
+
+struct UndefinedValues {
+  std::vector<UndefinedSource> sources;  // for the marks from 1
+  bool managedMarked = false;            // mark 0 may be in use
+  std::uint64_t searchedAgain = 0;
+  Range published{1, 1};
+};
+
 // What the runtime knows of an allocation beyond what the device does.
 struct Block {
   sim::Allocation* allocation = nullptr;
   protocol::Memory kind = protocol::Memory::Device;
-  std::string name;        // of the pointer that it was allocated through, if known
-  std::string madeBy;      // "cudaMalloc"; empty if it is not the student's to free
-  bool freeTried = false;  // even wrongly, which is then the mistake to report
+  std::string name;               // of the pointer that it was allocated through, if known
+  std::uint64_t elementSize = 0;  // by that pointer's type
+  std::string madeBy;             // "cudaMalloc"; empty if it is not the student's to free
+  bool freeTried = false;         // even wrongly, which is then the mistake to report
+  bool leftToReset = false;
   std::unique_ptr<SharedFile::Piece> shared;
-  sim::Pages mirror;  // of registered memory, which stays the worker's own
-  // The latest upload, if it filled just a quarter or an eighth: elements mistaken for bytes?
-  std::optional<std::pair<SourceLine, std::uint64_t>> shortUpload;
+  sim::Pages mirror;                     // of registered memory, which stays the worker's own
+  std::optional<ShortCopy> shortUpload;  // the latest upload, if it was
+  bool marked = false;                   // managed memory that may have marks
 
   bool registered() const { return mirror.size() != 0; }
 };
@@ -76,6 +109,9 @@ struct State {
   std::map<std::uint64_t, Block*> liveBlocks;      // by address
   std::vector<HostObject> hostBuffers;
   std::uint64_t registeredBytes = 0;
+  UndefinedValues undefined;
+  std::optional<ShortDownload> shortDownload;  // the latest
+  bool watchChanged = false;                   // other than by the schedule
   std::uint64_t heapBytes = sim::Launch{}.heapBytes;
 
   std::vector<LoadedModule> modules;
@@ -92,6 +128,7 @@ struct State {
 
   // Kernels' text, which the host sees at its next synchronisation.
   std::string printed, printedErrors;
+  std::set<std::string> missingFiles;
 
   double now = 0;
   int pollsInVain = 0;
@@ -103,6 +140,7 @@ struct State {
   std::optional<Ending> exit;  // the program has called exit(), and its handlers may be running
 
   void report(Finding finding);
+  void withdraw(Code code, const SourceLine& where);
 
   // Takes from the budget, and throws Stop when that is spent.
   void charge(std::uint64_t cost, const SourceLine& where);
@@ -131,6 +169,7 @@ struct State {
   // As host code knows them: "d_a", "d_a[16]".
   std::string nameOf(const sim::Allocation& allocation);
   std::string elementOf(const sim::Allocation& allocation, std::uint64_t address);
+  std::uint64_t elementSizeOf(const sim::Allocation& allocation);  // 0 if unknown
 };
 
 inline constexpr std::uint64_t kStreamHandles = 0x5712'0000'0000, kEventHandles = 0x5e7e'0000'0000;

@@ -9,7 +9,8 @@ set_target_properties(worker PROPERTIES ENABLE_EXPORTS ON)
 # Binding a symbol on first use would save registers on the stack that the student is about to get.
 target_link_options(worker PRIVATE -Wl,-z,now)
 target_compile_options(worker PRIVATE -fno-builtin -fasynchronous-unwind-tables)
-set_source_files_properties(heap.cpp own_heap.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(accesses.cpp heap.cpp own_heap.cpp undefined_uses.cpp PROPERTIES
+                            COMPILE_OPTIONS -O2)
 
 # The grader compiles the stand-in for the toolkit that it finds. This target is for the linter.
 file(GLOB stand_in CONFIGURE_DEPENDS stand_in/*.cpp)

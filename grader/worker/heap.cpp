@@ -12,6 +12,7 @@
 #include "worker/host_objects.h"
 #include "worker/link.h"
 #include "worker/own_heap.h"
+#include "worker/undefined_uses.h"
 
 extern "C" {
 void* __libc_malloc(std::size_t size);
@@ -66,6 +67,7 @@ std::optional<Block> forget(void* block) {
 
 // Returns the block's size. libc would crash or abort on a bad pointer, so that ends the process.
 std::size_t release(void* block) {
+  settleStore();
   const std::optional<Block> before = forget(block);
   if (before && !before->freed) return before->size;
   if (checking) {

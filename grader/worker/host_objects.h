@@ -14,7 +14,8 @@ struct HostObject {
   protocol::HostObject kind = protocol::HostObject::Unknown;
   std::uint64_t base = 0, size = 0;
   std::string name;
-  Line where;  // of its malloc or its declaration, if known
+  Line where;                    // of its malloc or its declaration, if known
+  std::uint64_t targetSize = 0;  // of what it points to, if it is a pointer
 };
 
 // Each gives what holds the address, if it is known. Only the calling thread's stack is searched.

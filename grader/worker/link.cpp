@@ -15,6 +15,7 @@
 #include "worker/mappings.h"
 #include "worker/own_heap.h"
 #include "worker/signals.h"
+#include "worker/undefined_uses.h"
 #include "worker/watch.h"
 
 std::uint64_t gridstrideHostSteps = 0;
@@ -76,8 +77,8 @@ void describe(std::uint64_t address) {
   std::optional<HostObject> found = heapBlockAt(address);
   if (!found) found = variableAt(address);
   const HostObject object = found.value_or(HostObject{});
-  Header header = headerOf(Request::Answer,
-                           {static_cast<std::uint64_t>(object.kind), object.base, object.size});
+  Header header = headerOf(Request::Answer, {static_cast<std::uint64_t>(object.kind), object.base,
+                                             object.size, object.targetSize});
   header.file = object.where.file;
   header.line = object.where.line;
   send(header, object.name);
@@ -107,6 +108,10 @@ void carryOut(const Message& directive, Printed& printed) {
     case Directive::Watch:
       return watch({reinterpret_cast<const protocol::WatchedRange*>(payload.data()),
                     payload.size() / sizeof(protocol::WatchedRange)});
+    case Directive::Marks:
+      firstMark = words[0];
+      endOfMarks = words[1];
+      return;
     case Directive::Print:
       (words[0] == 1 ? printed.output : printed.errorOutput) += payload;
       return;
@@ -118,6 +123,7 @@ Message converse(Header header, std::string_view payload, Printed& printed) {
   const Turn turn;
   if (threadNumber == 0) threadNumber = ++threadsSeen;
   header.thread = threadNumber;
+  header.hasThreads = threadStarted;
   header.hostSteps = gridstrideHostSteps;
   header.busyNanoseconds = std::exchange(sinceRequest, 0);
   if (header.line == 0 && static_cast<Request>(header.op) != Request::Ready) {
@@ -152,6 +158,8 @@ bool Turn::held() { return turns > 0; }
 Message request(Header header, std::string_view payload) {
   const OwnHeap own;
   const int savedErrno = errno;
+  settleStore();
+  settleLoad();
   // A kernel's text goes through the program's own stream, to keep its place among the host's, but
   // not during the turn: another thread may hold the stream and be waiting for the link.
   Printed printed;

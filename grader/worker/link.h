@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <csignal>
 #include <cstdint>
 #include <initializer_list>
@@ -13,6 +14,8 @@ namespace gridstride::worker {
 
 inline std::uint64_t word(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 inline std::byte* pointerTo(std::uint64_t address) { return reinterpret_cast<std::byte*>(address); }
+
+inline std::atomic<bool> threadStarted = false;
 
 struct Message {
   protocol::Header header;

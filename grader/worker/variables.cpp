@@ -7,29 +7,64 @@
 #include <memory>
 
 #include "worker/host_objects.h"
+#include "worker/link.h"
 #include "worker/own_heap.h"
+#include "worker/signals.h"
 
 namespace gridstride::worker {
 namespace {
+
+// A place in a frame, as the compiler gives it: the frame's base and an offset, then perhaps a
+// load.
+std::optional<std::uint64_t> evaluate(Dwarf_Die& entry, unsigned name, std::uint64_t frameBase) {
+  Dwarf_Attribute attribute;
+  Dwarf_Op* operations = nullptr;
+  std::size_t count = 0;
+  if (dwarf_getlocation(dwarf_attr(&entry, name, &attribute), &operations, &count) != 0 ||
+      count == 0 || count > 2 || operations[0].atom != DW_OP_fbreg) {
+    return {};
+  }
+  std::uint64_t value = frameBase + operations[0].number;
+  if (count == 1) return value;
+  if (operations[1].atom != DW_OP_deref || !tryCopy(&value, pointerTo(value), sizeof value))
+    return {};
+  return value;
+}
+
+// A variable-length array keeps its bounds in the frame. 0 if unknown.
+std::uint64_t sizeOf(std::optional<Dwarf_Die> type, std::uint64_t frameBase) {
+  Dwarf_Word size = 0;
+  if (!type || dwarf_peel_type(&*type, &*type) != 0) return 0;
+  if (dwarf_aggregate_size(&*type, &size) == 0) return size;
+  if (dwarf_tag(&*type) != DW_TAG_array_type) return 0;
+  size = sizeOf(typeOf(*type), frameBase);
+  forEachChild(*type, [&](Dwarf_Die& axis) {
+    auto last = evaluate(axis, DW_AT_upper_bound, frameBase);
+    if (!last) last = numberOf(axis, DW_AT_upper_bound);
+    size *= last ? *last + 1 : 0;
+  });
+  return size;
+}
+
+std::uint64_t targetSizeOf(std::optional<Dwarf_Die> type) {
+  const bool pointer =
+      type && dwarf_peel_type(&*type, &*type) == 0 && dwarf_tag(&*type) == DW_TAG_pointer_type;
+  return pointer ? sizeOf(typeOf(*type), 0) : 0;
+}
 
 std::optional<HostObject> inFrame(Dwarf_Die& entry, std::uint64_t frameBase,
                                   std::uint64_t address) {
   const int tag = dwarf_tag(&entry);
   if (tag != DW_TAG_variable && tag != DW_TAG_formal_parameter) return {};
-  Dwarf_Attribute location;
-  Dwarf_Op* operations = nullptr;
-  std::size_t count = 0;
-  if (dwarf_getlocation(dwarf_attr(&entry, DW_AT_location, &location), &operations, &count) != 0 ||
-      count != 1 || operations->atom != DW_OP_fbreg) {
+  const auto base = evaluate(entry, DW_AT_location, frameBase);
+  const std::uint64_t size = sizeOf(typeOf(entry), frameBase);
+  // A variable-length array whose declaration has not been reached has rubbish for bounds.
+  if (!base || address - *base >= size || (*base < frameBase && size > frameBase - *base))
     return {};
-  }
-  std::optional<Dwarf_Die> type = typeOf(entry);
-  Dwarf_Word size = 0;
-  if (!type || dwarf_aggregate_size(&*type, &size) != 0) return {};
-  const std::uint64_t base = frameBase + operations->number;
-  if (address - base >= size) return {};
-  return HostObject{protocol::HostObject::Variable, base, size, nameOf(entry),
-                    lasting<DebugInfo>().declarationOf(entry)};
+  // The name of a variable in a library's header would mean nothing to the student.
+  const Line where = lasting<DebugInfo>().declarationOf(entry);
+  return HostObject{protocol::HostObject::Variable,       *base, size,
+                    where.line != 0 ? nameOf(entry) : "", where, targetSizeOf(typeOf(entry))};
 }
 
 bool isBasedOnFrame(Dwarf_Die& function) {

@@ -24,10 +24,13 @@ constexpr std::uint64_t kMostSteps = 200'000;
 struct Watched {
   SpinLock lock;
   Ranges written, read;
+  Ranges writtenUnprotected, readUnprotected;
   Ranges writtenPages, readPages;
   std::uint64_t generation = 0;
   std::uint64_t steps = 0;
 };
+
+std::atomic<std::uint64_t> unprotectedBegin = 0, unprotectedEnd = 0;  // round all of those
 
 thread_local std::uint64_t generationSeen = 0;
 thread_local std::uint64_t openPages[8];  // for the instruction being stepped
@@ -47,7 +50,7 @@ Ranges pagesOf(const Ranges& ranges) {
   Ranges pages;
   for (const auto& range : ranges) {
     if (pages.empty() || pages.back().end < pageOf(range.begin)) {
-      pages.push_back({pageOf(range.begin), 0, 0});
+      pages.push_back({pageOf(range.begin)});
     }
     pages.back().end = pageAfter(range.end);
   }
@@ -75,7 +78,9 @@ std::optional<std::uint64_t> firstConflict(std::uint64_t address, std::uint64_t 
   auto& watched = lasting<Watched>();
   const std::lock_guard held(watched.lock);
   auto found = overlapping(watched.written, address, address + size);
+  if (found.empty()) found = overlapping(watched.writtenUnprotected, address, address + size);
   if (found.empty() && write) found = overlapping(watched.read, address, address + size);
+  if (found.empty() && write) found = overlapping(watched.readUnprotected, address, address + size);
   if (found.empty() || size == 0) return {};
   return std::max(address, found.front().begin);
 }
@@ -86,10 +91,19 @@ void watch(std::span<const protocol::WatchedRange> ranges) {
   auto& watched = lasting<Watched>();
   const std::lock_guard held(watched.lock);
   unprotect(watched, 0, UINT64_MAX);
-  watched.written.clear();
-  watched.read.clear();
-  for (const auto& range : ranges)
-    (range.written ? watched.written : watched.read).push_back(range);
+  Ranges* const kinds[2][2] = {{&watched.read, &watched.readUnprotected},
+                               {&watched.written, &watched.writtenUnprotected}};
+  for (const auto& pair : kinds) std::ranges::for_each(pair, &Ranges::clear);
+  std::uint64_t begin = UINT64_MAX, end = 0;
+  for (const auto& range : ranges) {
+    kinds[range.written != 0][range.unprotected != 0]->push_back(range);
+    if (range.unprotected == 0) continue;
+    begin = std::min(begin, range.begin);
+    end = std::max(end, range.end);
+  }
+  unprotectedBegin = begin;
+  unprotectedEnd = end;
+  watchesUnprotected = end != 0;
   watched.writtenPages = pagesOf(watched.written);
   watched.readPages = pagesOf(watched.read);
   ++watched.generation;
@@ -101,6 +115,11 @@ void checkWatched(std::uint64_t address, std::uint64_t size, bool write) {
   if (const auto conflict = firstConflict(address, size, write)) {
     request(protocol::Request::HostUse, {*conflict, write});
   }
+}
+
+void checkUnprotected(std::uint64_t address, std::uint64_t size, bool write) {
+  if (address < unprotectedEnd && address + size > unprotectedBegin)
+    checkWatched(address, size, write);
 }
 
 bool resumeWatchedAccess(std::uint64_t address, ucontext_t& context) {

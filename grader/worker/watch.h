@@ -2,6 +2,7 @@
 
 #include <ucontext.h>
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 
@@ -11,7 +12,7 @@
 // protected; an access to other bytes of such a page is let through, one instruction at a time.
 namespace gridstride::worker {
 
-// Replaces what is watched. The written ranges are sorted and disjoint, and so are the others.
+// Replaces what is watched. The ranges of each kind are sorted and disjoint.
 void watch(std::span<const protocol::WatchedRange> ranges);
 
 // For SIGSEGV and SIGTRAP: whether the signal was the watch's doing, so that the program goes on.
@@ -20,6 +21,10 @@ bool finishWatchedAccess(ucontext_t& context);
 
 // Reports the host's use of a range, if any of it is watched against such a use.
 void checkWatched(std::uint64_t address, std::uint64_t size, bool write);
+
+// The same, quickly, for the ranges whose pages are not protected.
+inline std::atomic<bool> watchesUnprotected = false;
+void checkUnprotected(std::uint64_t address, std::uint64_t size, bool write);
 
 // Lifts the protection from a range for a scope: a system call would fail on it, not fault.
 class Unwatched {

@@ -1,4 +1,5 @@
 #include <cassert>
+#include <fstream>
 #include <stdexcept>
 #include <thread>
 #include <vector>
@@ -47,6 +48,12 @@ SCENARIO(stackArrayTooSmall, "bad-copy: to h, which has 64 bytes") {
   cudaMemcpy(h, d, bytes, cudaMemcpyDeviceToHost);  // <--
 }
 
+SCENARIO(variableLengthArrayTooSmall, "bad-copy: to h, which has 96 bytes") {
+  volatile int rows = 3;
+  int h[rows][8];
+  cudaMemcpy(h, deviceInts(), bytes, cudaMemcpyDeviceToHost);  // <--
+}
+
 static void download(int* to, const int* from) {
   cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost);  // <-- callersArrayTooSmall
 }
@@ -66,7 +73,7 @@ SCENARIO(mallocTooSmall, "bad-copy: which has 4096 bytes") {
   cudaMemcpy(h, deviceInts(), bytes, cudaMemcpyDeviceToHost);  // <--
 }
 
-SCENARIO(vectorObjectCopied, "bad-copy: from v, which has 24 bytes") {
+SCENARIO(vectorObjectCopied, "bad-copy: is &v, which has 24 bytes that only point") {
   std::vector<int> v(n);
   cudaMemcpy(deviceInts(), &v, bytes, cudaMemcpyHostToDevice);  // <--
 }
@@ -189,6 +196,23 @@ SCENARIO(leakInLoop, "leak: 2 allocations made here") {
   int* d = nullptr;
   for (int i = 0; i < 3; ++i) d = deviceInts();
   cudaFree(d);
+}
+
+SCENARIO(leakInLoopBeforeReset, "leak: 2 allocations made here") {
+  int* d;
+  for (int i = 0; i < 3; ++i) cudaMalloc(&d, bytes);  // <--
+  cudaFree(d);
+  cudaDeviceReset();
+}
+
+SCENARIO(hostPastManaged, "out-of-bounds: is written by host code, but m has 4096 bytes") {
+  int* m;
+  cudaMallocManaged(&m, n);
+  for (int i = 0; i < n * 64; ++i) m[i] = i;  // <--
+}
+
+SCENARIO(deviceArrayToAStream, "device-pointer-on-host: is read by host code") {
+  std::ofstream("out.bin").write((char*)deviceInts(), bytes);  // <--
 }
 
 SCENARIO(leakOfManaged, "leak: m (16384 bytes)") {

@@ -74,6 +74,9 @@ cudaError_t give(std::string_view name, T* result, Value value) {
 // The device address of a __device__, __constant__ or __managed__ variable, and its size.
 Reply findSymbol(std::string_view name, const void* symbol);
 
+cudaError_t allocateRows(const char* name, void** pointer, std::size_t* pitch, std::size_t width,
+                         std::size_t height);
+
 // The limits of compute capability 9.0.
 inline constexpr int kThreadsPerBlock = 1024, kThreadsPerMultiprocessor = 2048;
 inline constexpr int kBlocksPerMultiprocessor = 32, kRegisters = 65536;

@@ -31,7 +31,11 @@ struct Facts {
 struct Settings {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::size_t stack = 1024, printBuffer = 8'650'752;
+  std::map<cudaLimit, std::size_t> limits = {{cudaLimitStackSize, 1024},
+                                             {cudaLimitPrintfFifoSize, 8'650'752},
+                                             {cudaLimitDevRuntimePendingLaunchCount, 2048},
+                                             {cudaLimitMaxL2FetchGranularity, 64},
+                                             {cudaLimitPersistingL2CacheSize, 0}};
 } settings;
 
 using Attributes = std::map<cudaDeviceAttr, int>;
@@ -66,7 +70,9 @@ Attributes attributesOf(const Facts& facts) {
       {cudaDevAttrTextureAlignment, 512},
       {cudaDevAttrTexturePitchAlignment, 32},
       {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
-      {cudaDevAttrAsyncEngineCount, 2},
+      {cudaDevAttrAsyncEngineCount, 3},
+      {cudaDevAttrEccEnabled, 1},
+      {cudaDevAttrSurfaceAlignment, 512},
       {cudaDevAttrGpuOverlap, 1},
       {cudaDevAttrConcurrentKernels, 1},
       {cudaDevAttrCanMapHostMemory, 1},
@@ -96,6 +102,7 @@ constexpr std::pair<int cudaDeviceProp::*, cudaDeviceAttr> kNumbers[] = {
     {&cudaDeviceProp::regsPerBlock, cudaDevAttrMaxRegistersPerBlock},
     {&cudaDeviceProp::regsPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor},
     {&cudaDeviceProp::asyncEngineCount, cudaDevAttrAsyncEngineCount},
+    {&cudaDeviceProp::ECCEnabled, cudaDevAttrEccEnabled},
     {&cudaDeviceProp::concurrentKernels, cudaDevAttrConcurrentKernels},
     {&cudaDeviceProp::canMapHostMemory, cudaDevAttrCanMapHostMemory},
     {&cudaDeviceProp::unifiedAddressing, cudaDevAttrUnifiedAddressing},
@@ -127,8 +134,21 @@ constexpr std::pair<std::size_t cudaDeviceProp::*, cudaDeviceAttr> kSizes[] = {
     {&cudaDeviceProp::totalConstMem, cudaDevAttrTotalConstantMemory},
     {&cudaDeviceProp::memPitch, cudaDevAttrMaxPitch},
     {&cudaDeviceProp::textureAlignment, cudaDevAttrTextureAlignment},
+    {&cudaDeviceProp::surfaceAlignment, cudaDevAttrSurfaceAlignment},
     {&cudaDeviceProp::texturePitchAlignment, cudaDevAttrTexturePitchAlignment},
 };
+
+// The simulator has no textures, but a course's first program prints these.
+void setTextureSizes(cudaDeviceProp& properties) {
+  const auto set = [](int* field, std::initializer_list<int> sizes) {
+    std::copy(sizes.begin(), sizes.end(), field);
+  };
+  properties.maxTexture1D = 131072;
+  set(properties.maxTexture2D, {131072, 65536});
+  set(properties.maxTexture3D, {16384, 16384, 16384});
+  set(properties.maxTexture1DLayered, {32768, 2048});
+  set(properties.maxTexture2DLayered, {32768, 32768, 2048});
+}
 
 cudaError_t choose(const char* name, int device) {
   return report(name, device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
@@ -152,6 +172,10 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   return device != 0 || peer != 0 ? choose(__func__, 1) : give(__func__, can, 0);
 }
 
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
+  return report(__func__, peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
   if (device != 0) return choose(__func__, device);
   const Facts facts(__func__);
@@ -165,6 +189,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
     properties.maxThreadsDim[axis] = attributes[cudaDeviceAttr(cudaDevAttrMaxBlockDimX + axis)];
     properties.maxGridSize[axis] = attributes[cudaDeviceAttr(cudaDevAttrMaxGridDimX + axis)];
   }
+  setTextureSizes(properties);
   return give(__func__, result, properties);
 }
 
@@ -182,16 +207,14 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   if (limit == cudaLimitMallocHeapSize) return ask(__func__, Request::SetHeap, {value});
-  if (limit == cudaLimitStackSize) settings.stack = value;
-  if (limit == cudaLimitPrintfFifoSize) settings.printBuffer = value;
+  if (settings.limits.contains(limit)) settings.limits[limit] = value;
   return report(__func__);
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   if (limit == cudaLimitMallocHeapSize) return give(__func__, value, Facts(__func__).heap);
-  if (limit == cudaLimitStackSize) return give(__func__, value, settings.stack);
-  if (limit == cudaLimitPrintfFifoSize) return give(__func__, value, settings.printBuffer);
-  lacks("cudaDeviceGetLimit for this limit");
+  if (!settings.limits.contains(limit)) return report(__func__, cudaErrorUnsupportedLimit);
+  return give(__func__, value, settings.limits[limit]);
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
@@ -214,6 +237,16 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* cache) {
 
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return report(__func__); }
 
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  return give(__func__, banks, cudaSharedMemBankSizeFourByte);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int size, int device) {
+  if (text == nullptr || size <= 0) return report(__func__, cudaErrorInvalidValue);
+  if (device == 0) std::snprintf(text, size, "0000:00:00.0");
+  return choose(__func__, device);
+}
+
 cudaError_t cudaRuntimeGetVersion(int* version) { return give(__func__, version, CUDART_VERSION); }
 cudaError_t cudaDriverGetVersion(int* version) { return give(__func__, version, CUDART_VERSION); }
 
@@ -222,6 +255,18 @@ cudaError_t cudaProfilerStop() { return report(__func__); }
 
 #if CUDART_VERSION < 13000
 cudaError_t cudaThreadExit() { return ask(__func__, Request::Reset); }
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
+  return cudaDeviceSetLimit(limit, value);
+}
+cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) {
+  return cudaDeviceGetLimit(value, limit);
+}
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache cache) {
+  return cudaDeviceSetCacheConfig(cache);
+}
+cudaError_t cudaThreadGetCacheConfig(cudaFuncCache* cache) {
+  return cudaDeviceGetCacheConfig(cache);
+}
 #endif
 
 }  // extern "C"

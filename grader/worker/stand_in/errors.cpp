@@ -35,6 +35,7 @@ constexpr ErrorText kErrors[] = {
     {NAMED(cudaErrorNoKernelImageForDevice),
      "no kernel image is available for execution on the device"},
     {NAMED(cudaErrorECCUncorrectable), "uncorrectable ECC error encountered"},
+    {NAMED(cudaErrorUnsupportedLimit), "limit is not supported on this architecture"},
     {NAMED(cudaErrorPeerAccessUnsupported),
      "peer access is not supported between these two devices"},
     {NAMED(cudaErrorInvalidPtx), "a PTX JIT compilation failed"},

@@ -53,6 +53,15 @@ cudaError_t prefetch(const char* name, const void* pointer, cudaStream_t stream)
 
 }  // namespace
 
+cudaError_t gridstride::stand_in::allocateRows(const char* name, void** pointer, std::size_t* pitch,
+                                               std::size_t width, std::size_t height) {
+  if (pitch == nullptr) return report(name, cudaErrorInvalidValue);
+  *pitch = (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
+  size_t size = 0;
+  if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size)) size = SIZE_MAX;
+  return allocate(name, Memory::Device, pointer, size);
+}
+
 extern "C" {
 
 cudaError_t cudaMalloc(void** pointer, size_t size) {
@@ -76,11 +85,7 @@ cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
-  if (pitch == nullptr) return report(__func__, cudaErrorInvalidValue);
-  *pitch = (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
-  size_t size = 0;
-  if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size)) size = SIZE_MAX;
-  return allocate(__func__, Memory::Device, pointer, size);
+  return allocateRows(__func__, pointer, pitch, width, height);
 }
 
 cudaError_t cudaFree(void* pointer) {
@@ -128,6 +133,17 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind k
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind,
                             cudaStream_t stream) {
   return copy(__func__, to, from, size, kind, true, stream);
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t size) {
+  if (toDevice != 0 || fromDevice != 0) return report(__func__, cudaErrorInvalidDevice);
+  return copy(__func__, to, from, size, cudaMemcpyDeviceToDevice);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice,
+                                size_t size, cudaStream_t stream) {
+  if (toDevice != 0 || fromDevice != 0) return report(__func__, cudaErrorInvalidDevice);
+  return copy(__func__, to, from, size, cudaMemcpyDeviceToDevice, true, stream);
 }
 
 cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,

@@ -1,0 +1,360 @@
+// What is found only in host code that announces its loads and stores.
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <fstream>
+#include <numeric>
+#include <thread>
+#include <vector>
+
+#include "scenario.h"
+
+struct Sample {
+  char grade;
+  double value;
+  int station;
+};
+
+__global__ void count(int* p, int size) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < size) p[i] = i + 1;
+}
+
+__global__ void reverse(const int* in, int* out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[n - 1 - i];  // <-- uploadTooShort copiedTwice
+}
+
+__global__ void halfATile(int* out) {
+  __shared__ int tile[64];
+  if (threadIdx.x < 32) tile[threadIdx.x] = 1;
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x];  // <-- sharedCopiedOut sharedCopiedToManaged sharedCopiedToMapped
+}
+
+__global__ void add(int* total) { atomicAdd(total, 1); }  // <-- managedNeverZeroed
+
+__global__ void twice(int* p) { p[blockIdx.x * blockDim.x + threadIdx.x] *= 2; }  // <-- sentBackAndUsed
+
+__global__ void sample(Sample* p) {
+  p[threadIdx.x].grade = 'a';
+  p[threadIdx.x].value = -1.0 * threadIdx.x;
+  p[threadIdx.x].station = threadIdx.x;
+}
+
+__global__ void move(float3* p) { p[threadIdx.x].y += 1; }
+__global__ void greet(char* text) { text[threadIdx.x] = "good day"[threadIdx.x]; }
+
+// Only the first `written` are, each with its index and 1.
+static void download(void* to, int written = n / 2, size_t size = bytes) {
+  int* d;
+  cudaMalloc(&d, bytes);
+  count<<<n / 256, 256>>>(d, written);
+  cudaMemcpy(to, d, size, cudaMemcpyDeviceToHost);  // <-- elementsCopiedBack pointersSizeCopiedBack
+  cudaFree(d);
+}
+
+template <class T>
+static T* managed(int size) {
+  T* p;
+  cudaMallocManaged(&p, size * sizeof(T));
+  return p;
+}
+
+SCENARIO(lastOneCompared, "uninitialized-read: d[4095] is used by the host") {
+  int h[n], wrong = 0;
+  download(h, n - 1);
+  for (int i = 0; i < n; ++i) wrong += h[i] != i + 1;  // <--
+  CHECK(wrong == 1);
+}
+
+SCENARIO(printed, "uninitialized-read: cudaMemcpy brought it to the host") {
+  static float h[n];
+  download(h);
+  std::printf("%f\n", h[n - 1]);  // <--
+}
+
+SCENARIO(summedInALibrary, "uninitialized-read: d[2048]") {
+  std::vector<int> h(n);
+  download(h.data());
+  CHECK(std::accumulate(h.begin(), h.end(), 0) == 2048 * 2049 / 2);  // <--
+}
+
+SCENARIO(decidesAStore, "uninitialized-read: d[2048]") {
+  static int h[n], ok = 1;
+  download(h);
+  for (int i = 0; i < n; ++i) {
+    if (h[i] != i + 1) ok = 0;  // <--
+  }
+  CHECK(ok == 0);
+}
+
+SCENARIO(computedAndStored, "uninitialized-read: d[2048]") {
+  std::vector<int> h(n), next(n);
+  download(h.data());
+  for (int i = 0; i < n; ++i) next[i] = h[i] + 1;  // <--
+  CHECK(next[n - 1] == 1);
+}
+
+SCENARIO(largestError, "uninitialized-read: d[2048]") {
+  std::vector<int> h(n);
+  download(h.data());
+  int worst = 0;
+  for (int i = 0; i < n; ++i) worst = std::max(worst, std::abs(h[i] - i - 1));  // <--
+  CHECK(worst == n);
+}
+
+SCENARIO(comparedAsBytes, "uninitialized-read: d[2048]") {
+  int h[n], expected[n];
+  std::iota(expected, expected + n, 1);
+  download(h);
+  CHECK(std::memcmp(h, expected, bytes) != 0);  // <--
+}
+
+SCENARIO(readAsBytes, "uninitialized-read: d[2048]") {
+  unsigned char h[bytes];
+  download(h);
+  CHECK(h[bytes / 2 + 1] == 0);  // <--
+}
+
+SCENARIO(writtenToAFile, "uninitialized-read: d[2048]") {
+  int h[n], back[n];
+  download(h);
+  std::ofstream("out.bin").write((char*)h, bytes);  // <--
+  std::ifstream("out.bin").read((char*)back, bytes);
+  CHECK(back[0] == 1 && back[n - 1] == 0);
+}
+
+SCENARIO(usedAfterManyCopies, "uninitialized-read: an element of d") {
+  int h[n];
+  download(h);
+  std::vector<int> whole(h, h + n), byElement(n);
+  for (int i = 0; i < n; ++i) byElement[i] = whole[i];
+  std::vector<float2> pairs;
+  pairs.push_back(*(float2*)&byElement[n - 2]);
+  CHECK(pairs[0].y == 0);  // <--
+}
+
+SCENARIO(inPinnedMemory, "uninitialized-read: d[4095]") {
+  int* h;
+  cudaMallocHost(&h, bytes);
+  download(h);
+  CHECK(h[n - 1] == 0);  // <--
+}
+
+SCENARIO(sharedCopiedOut, "uninitialized-read: The host then uses such a value on line") {
+  int h[64], *d;
+  cudaMalloc(&d, sizeof h);
+  halfATile<<<1, 64>>>(d);
+  cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost);
+  CHECK(std::count(h, h + 64, 1) == 32);
+}
+
+SCENARIO(sharedCopiedToManaged, "uninitialized-read: tile[32] is read") {
+  int *m = managed<int>(64), *other = managed<int>(1);
+  std::memset(m, 1, 64 * sizeof(int));
+  halfATile<<<1, 64>>>(m);
+  count<<<1, 1>>>(other, 1);
+  cudaDeviceSynchronize();
+  CHECK(m[40] != 1);
+}
+
+SCENARIO(sharedCopiedToMapped, "uninitialized-read: tile[32] is read") {
+  int* h;
+  cudaHostAlloc(&h, 64 * sizeof(int), cudaHostAllocMapped);
+  halfATile<<<1, 64>>>(h);
+  cudaDeviceSynchronize();
+  CHECK(h[40] != 1);
+}
+
+SCENARIO(uploadTooShort, "uninitialized-read: The copy into a moved 4096 of its 16384 bytes") {
+  int h[n] = {}, *a, *b;
+  cudaMalloc(&a, bytes);
+  cudaMalloc(&b, bytes);
+  cudaMemcpy(a, h, n, cudaMemcpyHostToDevice);
+  reverse<<<n / 256, 256>>>(a, b);
+  cudaMemcpy(h, b, bytes, cudaMemcpyDeviceToHost);
+  CHECK(h[0] == 0);
+}
+
+SCENARIO(copiedTwice, "uninitialized-read: is read, but nothing has written it") {
+  int h[n], *a, *b;
+  cudaMalloc(&a, bytes);
+  cudaMalloc(&b, bytes);
+  reverse<<<n / 256, 256>>>(a, b);
+  cudaMemcpy(a, b, bytes, cudaMemcpyDeviceToDevice);
+  cudaMemcpy(h, a, bytes, cudaMemcpyDeviceToHost);
+  CHECK(h[0] == 0);
+}
+
+SCENARIO(sentBackAndUsed, "uninitialized-read: p[2048] is read") {
+  int h[n], *d;
+  download(h);
+  cudaMalloc(&d, bytes);
+  cudaMemcpy(d, h, bytes, cudaMemcpyHostToDevice);
+  twice<<<n / 256, 256>>>(d);
+}
+
+SCENARIO(managedNeverZeroed, "uninitialized-read: total[0] is read") {
+  int* total = managed<int>(1);
+  add<<<1, 32>>>(total);
+  cudaDeviceSynchronize();
+  CHECK(*total == 32);
+}
+
+SCENARIO(managedPastTheGrid, "uninitialized-read: p[3840] is used by the host") {
+  int* m = managed<int>(n - 1);
+  count<<<(n - 1) / 256, 256>>>(m, n - 1);
+  cudaDeviceSynchronize();
+  CHECK(m[3839] == 3840);
+  CHECK(m[3840] == 0);  // <--
+}
+
+SCENARIO(elementsCopiedBack, "bad-copy: only 4096 of the 16384 bytes of d are copied back") {
+  std::vector<int> h(n);
+  download(h.data(), n, n);
+  CHECK(std::count(h.begin(), h.end(), 0) == n / 4 * 3);
+}
+
+SCENARIO(pointersSizeCopiedBack, "bad-copy: The sizeof a pointer is 8") {
+  int* h = (int*)calloc(n, sizeof(int));
+  download(h, n, sizeof h);
+  CHECK(h[2] == 0);
+}
+
+SCENARIO(smallRegisteredArray, "missing-sync: while cudaMemcpyAsync may still be writing it") {
+  int h[16], *d;
+  cudaHostRegister(h, sizeof h, 0);
+  cudaMalloc(&d, sizeof h);
+  count<<<1, 16>>>(d, 16);
+  cudaMemcpyAsync(h, d, sizeof h, cudaMemcpyDeviceToHost);
+  CHECK(h[3] == 4);  // <--
+}
+
+SCENARIO(managedFilledAfterTheLaunch, "missing-sync: is written by the host") {
+  int* m = managed<int>(32);
+  twice<<<1, 32>>>(m);
+  m[0] = 1;  // <--
+}
+
+SCENARIO(onlyTheWrittenPart, "clean") {
+  std::vector<int> h(n);
+  download(h.data());
+  CHECK(std::accumulate(h.begin(), h.begin() + n / 2, 0) == 2048 * 2049 / 2);
+}
+
+SCENARIO(onlyPassedOn, "clean") {
+  struct Pair {
+    int a, b;
+  };
+  static int h[n], byElement[n];
+  download(h);
+  std::vector<int> whole(h, h + n), indexed(n), pushed;
+  std::vector<Pair> pairs(n / 2);
+  std::vector<double2> quads;
+  std::vector<char> chars(bytes);
+  for (int i = 0; i < n; ++i) byElement[i] = h[i];
+  for (int i = 0; i < n; ++i) indexed[i] = whole[i];
+  for (int i = 0; i < n; ++i) pushed.push_back(indexed[i]);
+  for (size_t i = 0; i < bytes; ++i) chars[i] = ((char*)h)[i];
+  for (int i = 0; i < n / 2; ++i) {
+    const int2 local = ((int2*)h)[i];
+    ((int2*)byElement)[i] = local;
+    pairs[i] = ((Pair*)h)[i];
+  }
+  for (int i = 0; i < n / 4; ++i) quads.push_back(((double2*)whole.data())[i]);
+  std::reverse(pushed.begin(), pushed.end());
+  CHECK(std::memcmp(h, whole.data(), bytes) == 0);
+  CHECK(pushed[n - 1] == 1 && pairs[1].b == 4 && byElement[7] == 8 && chars[4] == 2);
+}
+
+SCENARIO(structInALocalVariable, "clean") {
+  int4 h[n / 4];
+  download(h, 3);
+  const int4 first = h[0];
+  CHECK(first.z == 3 && first.w == 0);
+}
+
+SCENARIO(overwrittenBeforeUse, "clean") {
+  int h[n];
+  download(h, 0);
+  h[0] = 0;
+  std::memset(h + 1, 0, sizeof(int));
+  std::sscanf("0", "%d", &h[2]);
+  *(int2*)&h[4] = make_int2(0, 0);
+  CHECK(h[0] + h[1] + h[2] + h[4] + h[5] == 0);
+  unsigned char* raw = (unsigned char*)(h + 8);
+  for (int i = 0; i < 1024; ++i) {
+    raw[i] = i / 4;
+    CHECK(raw[i] == i / 4);
+  }
+}
+
+SCENARIO(paddedStructs, "clean") {
+  std::vector<Sample> h(32);
+  Sample* d;
+  cudaMalloc(&d, 32 * sizeof(Sample));
+  sample<<<1, 32>>>(d);
+  cudaMemcpy(h.data(), d, 32 * sizeof(Sample), cudaMemcpyDeviceToHost);
+  cudaFree(d);
+  std::sort(h.begin(), h.end(), [](Sample a, Sample b) { return a.value < b.value; });
+  CHECK(h[0].station == 31 && h[0].grade == 'a');
+  CHECK(std::fwrite(h.data(), sizeof(Sample), 32, std::fopen("out.bin", "w")) == 32);
+}
+
+SCENARIO(managedFilledInManyWays, "clean") {
+  float3* m = managed<float3>(32);
+  for (int i = 0; i < 16; ++i) m[i] = make_float3(0, 0, 0);
+  for (int i = 16; i < 32; ++i) std::sscanf("0", "%f", &m[i].y);
+  for (int step = 0; step < 3; ++step) move<<<1, 32>>>(m);
+  cudaDeviceSynchronize();
+  CHECK(m[0].y == 3 && m[31].y == 3 && m[0].z == 0);
+  m[31].x = 0;
+  cudaMemset(&m[31].z, 0, sizeof(float));
+  CHECK(m[31].x == m[31].z);
+  cudaFree(m);
+}
+
+SCENARIO(managedFilledByThreads, "clean") {
+  int* m = managed<int>(n);
+  std::atomic<int> done = 0;
+  const auto half = [&](int* part) {
+    std::fill(part, part + n / 4, 0);
+    twice<<<n / 4 / 256, 256, 0, cudaStreamPerThread>>>(part);
+    cudaStreamSynchronize(cudaStreamPerThread);
+    done += 1 + part[7];
+  };
+  std::thread first(half, m), second(half, m + n / 2);
+  first.join();
+  second.join();
+  CHECK(done == 2);
+  cudaFree(m);
+}
+
+SCENARIO(textEndsAsOnAGpu, "clean") {
+  char h[64], *d;
+  cudaMalloc(&d, sizeof h);
+  greet<<<1, 8>>>(d);
+  cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost);
+  cudaFree(d);
+  CHECK(std::strcmp(h, "good day") == 0);
+}
+
+SCENARIO(copiedBackInQuarters, "clean") {
+  int h[n] = {}, *d;
+  cudaMalloc(&d, bytes);
+  count<<<n / 256, 256>>>(d, n);
+  for (int at = 0; at < n; at += n / 4) {
+    cudaMemcpy(h + at, d + at, bytes / 4, cudaMemcpyDeviceToHost);
+    CHECK(h[at] == at + 1);
+  }
+  cudaFree(d);
+}
+
+SCENARIO(quarterCopiedAndTheRestCleared, "clean") {
+  int h[n];
+  std::fill(h, h + n, -1);
+  download(h, n, bytes / 4);
+  std::memset(h + n / 4, 0, bytes / 4 * 3);
+  CHECK(h[n - 1] == 0);
+}
