@@ -7,9 +7,3 @@ get_target_property(gtest_includes GTest::gtest INTERFACE_INCLUDE_DIRECTORIES)
 list(GET gtest_includes 0 gtest_include)
 configure_file(built_with.h.in built_with.h)
 target_include_directories(toolchain PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-
-# iconv is in libc, but a conda environment has GNU libiconv's header, which needs that library.
-find_library(ICONV_LIBRARY iconv)
-if(ICONV_LIBRARY)
-  target_link_libraries(toolchain PUBLIC "${ICONV_LIBRARY}")
-endif()

@@ -157,7 +157,11 @@ class Compilation::Run {
     if (stoppedByLimit(outcome)) return false;
 
     if (said.errors.empty() || !said.errors.front().where) proveToolchain(goal, out);
+    if (contains(outcome.out, kHeaderCopies) && contains(outcome.out, "No such file")) {
+      proveHeaders(goal, out);
+    }
     if (said.errors.empty()) {
+      build_.wallTimeout = true;  // the system may have killed it, for want of memory
       said.errors.push_back({.code = Code::CompileError,
                              .message = "the compiler failed on this file",
                              .details = {firstLines(outcome.out, 1)}});
@@ -175,6 +179,17 @@ class Compilation::Run {
     throw Error(
         fmt::format("{} cannot compile even an empty file; `grader doctor` may say why:\n{}",
                     toolkit_.nvcc.string(), firstLines(outcome.out, 10)));
+  }
+
+  void proveHeaders(const Arguments& goal, const fs::path& out) const {
+    for (const fs::path& header : options_.headers) {
+      const fs::path file = makeFolder() / "header.cu";
+      writeFile(inWork(file), fmt::format("#include \"{}\"\n", header.filename().string()));
+      const sandbox::Outcome outcome = nvcc(file, goal, out);
+      if (!contains(outcome.out, "No such file")) continue;
+      throw Error(fmt::format("{} includes a file that is not among the lesson's `headers`:\n{}",
+                              header.string(), firstLines(outcome.out, 5)));
+    }
   }
 
   // ptxas alone refuses too much shared memory, or a device function that is never defined.

@@ -137,6 +137,18 @@ TEST(Compilation, FindsHeadersAndNamesLinesInTheUsersOwn) {
   EXPECT_EQ(build.errors[0].where, (SourceLine{folder / "a, b/common/book.h", 2}));
 }
 
+TEST(Compilation, ACoursesHeaderMayIncludeAnotherThatIsListed) {
+  const TempDir folder;
+  writeFile(folder / "include/box.h", "#include \"../detail/vec.h\"\nstruct Box { Vec size; };");
+  writeFile(folder / "detail/vec.h", "#pragma once\nstruct Vec { float x; };");
+  CompileOptions options = practice();
+  options.headers = {folder / "include/box.h"};
+  const std::string source = "#include \"box.h\"\n#include \"vec.h\"\nBox box;";
+  EXPECT_THROW(compilationOf(source, options).ptx(Mode::Debug), Error);
+  options.headers.push_back(folder / "detail/vec.h");
+  EXPECT_THAT(compilationOf(source, options).ptx(Mode::Debug).errors, IsEmpty());
+}
+
 TEST(Compilation, AnObjectOfSeveralSourcesAndAHarnessLoads) {
   const TempDir folder;
   writeFile(folder / "harness.cpp", "int one(); extern \"C\" int call() { return one() + 100; }");

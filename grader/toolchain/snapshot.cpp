@@ -28,6 +28,17 @@ std::string plainStem(const Source& source) {
 
 fs::path orHere(const fs::path& folder) { return folder.empty() ? "." : folder; }
 
+fs::path commonFolder(const std::vector<fs::path>& files) {
+  fs::path common = files.empty() ? fs::path() : files.front().parent_path();
+  for (const fs::path& file : files) {
+    while (common.has_relative_path() &&
+           file.lexically_relative(common).native().starts_with("../")) {
+      common = common.parent_path();
+    }
+  }
+  return common;
+}
+
 }  // namespace
 
 Compilation::Compilation(Toolkit toolkit, std::vector<Source> sources, CompileOptions options)
@@ -58,8 +69,13 @@ void Compilation::snapshotSources() {
 
 void Compilation::exposeHeaders() {
   const fs::path work = map_.directory;
+  // The copies keep their places, so that one header can include another by a relative path.
+  const fs::path top = commonFolder(options_.headers);
   for (const fs::path& header : options_.headers) {
-    writeFile(work / "course" / header.filename(), readFile(header));
+    const fs::path copy = kHeaderCopies / header.lexically_relative(top);
+    writeFile(work / copy, readFile(header));
+    writeFile(work / "course" / header.filename(),
+              fmt::format("#include \"../{}\"\n", copy.string()));
   }
   for (std::size_t i = 0; i < options_.includeDirs.size(); ++i) {
     const fs::path shown = orHere(options_.includeDirs[i]);

@@ -1,11 +1,9 @@
 #include "toolchain/source.h"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <cstring>
 #include <fstream>
-#include <memory>
 
 #include "support/error.h"
 #include "support/files.h"
@@ -24,21 +22,6 @@ Source refused(std::string name, std::string message, std::string advice) {
                   .where = {name, 0},
                   .advice = std::move(advice)};
   return {.name = std::move(name), .refusal = std::move(finding)};
-}
-
-// Nothing if it is not UTF-16 after all. The byte-order mark gives the order, and is dropped.
-std::optional<std::string> fromUtf16(std::string bytes) {
-  const iconv_t opened = ::iconv_open("UTF-8", "UTF-16");
-  if (opened == reinterpret_cast<iconv_t>(-1)) return std::nullopt;
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, ::iconv_close);
-  std::string text(2 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t inLeft = bytes.size();
-  std::size_t outLeft = text.size();
-  if (::iconv(converter.get(), &in, &inLeft, &out, &outLeft) != 0) return std::nullopt;
-  text.resize(text.size() - outLeft);
-  return text;
 }
 
 // One byte more than the limit at most.
@@ -77,9 +60,6 @@ Source readSource(const fs::path& file, std::string name, const fs::path& within
         "Is this the source file? Make test data in a loop, not in the text.");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    text = fromUtf16(text).value_or(std::string(1, '\0'));
-  }
   if (text.find('\0') != std::string::npos) {
     return refused(std::move(name), "the file is not plain text: it holds null bytes",
                    "It may be a program, a document or UTF-16 text. Save the source as UTF-8.");

@@ -16,7 +16,7 @@ inline constexpr std::size_t kMaxSourceBytes = 1 << 20;
 // A student's file as it was at one moment, so that what is compiled, hashed and quoted agree.
 struct Source {
   std::string name;  // as reports show it: "exercises/lesson1.cu"
-  std::string text;  // without a byte-order mark; UTF-16 has become UTF-8
+  std::string text;  // without a byte-order mark
 
   // Set if the file is too large, is not text, or is a link that leads away. Compiling such a
   // source fails with this finding.

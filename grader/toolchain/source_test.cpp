@@ -20,12 +20,10 @@ Source sourceOf(const std::string& bytes) {
 
 std::string refusalOf(const Source& source) { return source.refusal.value_or(Finding{}).message; }
 
-TEST(ReadSource, EveryUnicodeFormGivesTheSameText) {
+TEST(ReadSource, AByteOrderMarkChangesNothing) {
   const std::string text = "x\xE4\xBD\x9C\r\n";
   EXPECT_EQ(sourceOf(text).text, text);
   EXPECT_EQ(sourceOf("\xEF\xBB\xBF" + text).text, text);
-  EXPECT_EQ(sourceOf("\xFF\xFEx\0\x5C\x4F\r\0\n\0"s).text, text);
-  EXPECT_EQ(sourceOf("\xFE\xFF\0x\x4F\x5C\0\r\0\n"s).text, text);
 }
 
 TEST(ReadSource, RefusesWhatIsNotText) {
