@@ -109,9 +109,10 @@ void expectFewBankConflicts(const Profile& profile, double perRequest) {
   const LineCounters line = std::ranges::max(profile.lines, {}, [](const LineCounters& each) {
     return each.counters.sharedBankConflicts;
   });
+  const std::string conflicts = formatNumber(conflictsPerRequest(line.counters));
   Finding finding{Code::Requirement,
-                  fmt::format("line {} has {} bank conflicts for each request", line.where.line,
-                              formatNumber(conflictsPerRequest(line.counters))),
+                  fmt::format("line {} has {} bank conflict{} for each request", line.where.line,
+                              conflicts, conflicts == "1" ? "" : "s"),
                   line.where};
   if (std::abs(line.sharedStride) > 4)
     finding.message += ": neighbouring threads are " + apart(line.sharedStride);

@@ -135,9 +135,25 @@ std::string describeScalars(const std::vector<Argument>& arguments) {
   return parts.empty() ? "" : fmt::format(" for {}", fmt::join(parts, ", "));
 }
 
-std::vector<std::byte> pointerBytes(std::uint64_t address) {
-  const auto bytes = std::as_bytes(std::span(&address, 1));
-  return {bytes.begin(), bytes.end()};
+std::vector<std::vector<std::byte>> bytesOf(const std::vector<Argument>& arguments,
+                                            const Place& place) {
+  std::vector<std::vector<std::byte>> all;
+  for (const Argument& argument : arguments) {
+    std::vector<std::byte>& bytes = all.emplace_back(argument.bytes);
+    for (const Argument::Pointer& pointer : argument.pointers) {
+      const std::uint64_t address = place(pointer.buffer);
+      std::memcpy(&bytes.at(pointer.offset), &address, sizeof address);
+    }
+  }
+  return all;
+}
+
+std::vector<Argument::Pointer> pointersOf(const std::vector<Argument>& arguments) {
+  std::vector<Argument::Pointer> all;
+  for (const Argument& argument : arguments) {
+    all.insert(all.end(), argument.pointers.begin(), argument.pointers.end());
+  }
+  return all;
 }
 
 }  // namespace gridstride::cases

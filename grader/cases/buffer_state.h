@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -63,7 +64,12 @@ struct BufferState {
 // " for n = 1000", from the named scalars; empty if there are none.
 std::string describeScalars(const std::vector<Argument>& arguments);
 
-// The bytes of a pointer argument.
-std::vector<std::byte> pointerBytes(std::uint64_t address);
+// The bytes of each argument, with the address that `place` gives each buffer.
+using Place = std::function<std::uint64_t(const std::shared_ptr<BufferState>&)>;
+std::vector<std::vector<std::byte>> bytesOf(const std::vector<Argument>& arguments,
+                                            const Place& place);
+
+// All the buffers that the arguments pass.
+std::vector<Argument::Pointer> pointersOf(const std::vector<Argument>& arguments);
 
 }  // namespace gridstride::cases

@@ -120,7 +120,8 @@ std::vector<Finding> Case::judged() const {
     }
   }
   for (Finding& finding : findings) {
-    const bool open = finding.advice.empty() || finding.code == Code::WrongResult;
+    const bool open =
+        finding.code == Code::WrongResult || (finding.advice.empty() && finding.code != Code::Leak);
     if (judgement.adviceFor.contains(finding.code)) {
       finding.advice = judgement.adviceFor.at(finding.code);
     } else if (open && !judgement.advice.empty()) {

@@ -43,10 +43,8 @@ class GpuLauncher : public Launcher {
     const sim::Kernel& kernel = findKernel(case_, kernels_, call);
     gpu::KernelLaunch launch{kernel.function->name, call.grid, call.block,
                              static_cast<std::uint32_t>(call.shared.bytes)};
-    for (const Argument& argument : call.arguments) {
-      launch.arguments.push_back(argument.buffer ? pointerBytes(place(argument.buffer))
-                                                 : argument.bytes);
-    }
+    launch.arguments =
+        bytesOf(call.arguments, [this](const auto& buffer) { return place(buffer); });
     const std::string description =
         describeLaunch({call.grid, call.block, call.shared.bytes}, call.arguments);
     const std::optional<gpu::Fault> fault = worker_.launch(launch);
@@ -57,10 +55,9 @@ class GpuLauncher : public Launcher {
       finding.details.push_back(description);
       case_.endWith(std::move(finding));
     }
-    for (const Argument& argument : call.arguments) {
-      if (!argument.buffer) continue;
-      argument.buffer->run = description;
-      collect(argument);
+    for (const Argument::Pointer& pointer : pointersOf(call.arguments)) {
+      pointer.buffer->run = description;
+      collect(pointer);
     }
     return {};
   }
@@ -94,12 +91,12 @@ class GpuLauncher : public Launcher {
                .advice = kAskTheSimulator});
   }
 
-  void collect(const Argument& argument) {
-    BufferState& buffer = *argument.buffer;
-    const std::uint64_t address = addresses_.at(argument.buffer);
+  void collect(const Argument::Pointer& pointer) {
+    BufferState& buffer = *pointer.buffer;
+    const std::uint64_t address = addresses_.at(pointer.buffer);
     checkGuard(buffer, address, static_cast<std::int64_t>(buffer.bytes.size()));
     checkGuard(buffer, address, -static_cast<std::int64_t>(kGuardBytes));
-    buffer.update(worker_.download(address, buffer.bytes.size()), argument.constant);
+    buffer.update(worker_.download(address, buffer.bytes.size()), pointer.constant);
   }
 
   Case& case_;

@@ -69,12 +69,12 @@ HostRun callFunction(const CallOptions& options, const std::string& function,
   return run;
 }
 
-void requireFunction(const std::string& function, const std::type_info& result,
-                     const std::vector<const std::type_info*>& parameters) {
+std::string requireFunction(const std::string& function, const std::type_info& result,
+                            const std::vector<const std::type_info*>& parameters) {
   Signature wanted{typeName(result), function};
   for (const std::type_info* type : parameters) wanted.parameters.push_back({typeName(*type)});
   const CallOptions options;
-  HostCall(Case::current(), options).find(wanted);
+  return HostCall(Case::current(), options).find(wanted).symbol;
 }
 
 Chart timeline(std::string title, const HostRun& run) {

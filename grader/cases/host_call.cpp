@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "support/error.h"
 
@@ -61,7 +62,7 @@ runtime::SessionOptions HostCall::sessionOptions() {
   session.timeModel = options_.timeModel;
   session.beforeLaunch = [this](const LaunchContext& context) {
     if (options_.beforeLaunch) options_.beforeLaunch(context);
-    writers_.attach(context.launch);
+    if (options_.recordWriters) writers_.attach(context.launch);
     readers_.attach(context.launch);
     if (case_.recorder) {
       case_.recorder->begin(context.name, context.launch, record_->session.device()->memory());
@@ -139,8 +140,8 @@ void HostCall::followCopies(BufferState& buffer) {
   }
 }
 
-void HostCall::collect(const Argument& argument) {
-  BufferState& buffer = *argument.buffer;
+void HostCall::collect(const Argument::Pointer& pointer) {
+  BufferState& buffer = *pointer.buffer;
   const Placed& placed = placed_.at(&buffer);
   buffer.writers.reset();
   buffer.busiestReader.reset();
@@ -150,16 +151,16 @@ void HostCall::collect(const Argument& argument) {
     buffer.writers = *writers_.of(device->allocation);
     buffer.busiestReader = readers_.of(*device->allocation);
     buffer.pictured = device->allocation;
-    buffer.update(*device->allocation, argument.constant);
+    buffer.update(*device->allocation, pointer.constant);
   } else {
     auto contents =
         std::visit([&](const auto& where) { return record_->session.read(where); }, placed);
     // It cannot be read after a fault, and must not then keep the results of an earlier run.
     if (contents.size() != buffer.bytes.size()) {
-      contents = argument.constant ? buffer.bytes : std::vector(buffer.bytes.size(), kPoison);
+      contents = pointer.constant ? buffer.bytes : std::vector(buffer.bytes.size(), kPoison);
     }
     followCopies(buffer);
-    buffer.update(std::move(contents), argument.constant);
+    buffer.update(std::move(contents), pointer.constant);
   }
   if (case_.recorder && buffer.pictured != nullptr) {
     case_.recorder->describe(*buffer.pictured,
@@ -170,22 +171,21 @@ void HostCall::collect(const Argument& argument) {
 HostRun HostCall::run(const runtime::HostFunction& function,
                       const std::vector<Argument>& arguments) {
   runtime::Session& session = record_->session;
-  std::vector<std::vector<std::byte>> bytes;
-  bytes.reserve(arguments.size());
-  for (const Argument& argument : arguments) {
-    bytes.push_back(argument.buffer ? pointerBytes(place(*argument.buffer)) : argument.bytes);
-  }
+  const auto bytes = bytesOf(arguments, [this](const auto& buffer) { return place(*buffer); });
   const runtime::Ending ending = session.call(function, bytes);
   if (ending.kind == runtime::Ending::Kind::Returned) {
-    for (const Argument& argument : arguments) {
-      if (!argument.buffer) continue;
-      argument.buffer->run = describeCall(function.name, arguments);
-      collect(argument);
+    for (const Argument::Pointer& pointer : pointersOf(arguments)) {
+      pointer.buffer->run = describeCall(function.name, arguments);
+      collect(pointer);
     }
   }
   session.finish();
   if (session.ending().kind == runtime::Ending::Kind::TimedOut) {
     case_.noteTimeout(session.ending().wallClock);
+  }
+  // So the system ends a process when memory runs out, which a quieter machine may not do.
+  if (ending.kind == runtime::Ending::Kind::Crashed && ending.status == 128 + SIGKILL) {
+    case_.report.wallClock = true;
   }
   return {.function = function.name,
           .ending = ending.kind,

@@ -34,7 +34,7 @@ class HostCall {
 
   runtime::SessionOptions sessionOptions();
   std::uint64_t place(BufferState& buffer);
-  void collect(const Argument& argument);
+  void collect(const Argument::Pointer& pointer);
   void followCopies(BufferState& buffer);
 
   Case& case_;

@@ -28,10 +28,9 @@ Signature wantedBy(const KernelCall& call) {
 }
 
 bool fits(const ptx::Variable& parameter, const Argument& argument) {
-  if (!argument.buffer) return parameter.size == argument.bytes.size();
   const std::uint64_t elementSize = parameter.debugType.elementSize;
-  return parameter.size == sizeof(void*) &&
-         (elementSize == 0 || elementSize == argument.buffer->elementSize);
+  return parameter.size == argument.bytes.size() &&
+         (argument.elementSize == 0 || elementSize == 0 || elementSize == argument.elementSize);
 }
 
 // The symbol of an extern "C" kernel has no types, so a parameter that fits is taken at its word.

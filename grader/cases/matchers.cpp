@@ -61,7 +61,11 @@ bool BufferMatcher::MatchAndExplain(const AnyBuffer& buffer, std::ostream* expla
   // GoogleTest asks for an explanation only when it is about to report a failure.
   if (explanation != nullptr) {
     *explanation << finding->message;
-    Case::current().explained = std::move(finding);
+    Case& owner = Case::current();
+    if (finding->code == Code::WrongResult && !owner.hasFindings()) {
+      owner.report.wrongBuffer = buffer.name();
+    }
+    owner.explained = std::move(finding);
   }
   return false;
 }

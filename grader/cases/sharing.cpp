@@ -62,6 +62,24 @@ std::optional<Finding> checkWrittenOnce(const AnyBuffer& buffer) {
   return rewritten(state, repeated.front(), repeated.size() - 1);
 }
 
+// Shows the figure against its bar, unless the answer is wrong.
+bool meets(const BufferState& buffer, std::string_view verb, std::uint64_t most,
+           std::uint64_t allowed) {
+  if (!hasFindings()) {
+    show(Figure{fmt::format("elements of {} that one thread {}", buffer.name, verb),
+                static_cast<double>(most), static_cast<double>(allowed)});
+  }
+  return most <= allowed;
+}
+
+std::string describeSharing(std::size_t writing, const sim::LaunchShape& shape) {
+  if (writing == 1) return "No other thread writes anything.";
+  if (writing >= shape.grid.count() * shape.block.count()) {
+    return "Every thread writes something, and this one writes the most.";
+  }
+  return fmt::format("Only {} threads write anything.", writing);
+}
+
 std::optional<Finding> checkShare(const AnyBuffer& buffer, std::uint64_t allowed) {
   simulatorOnly("which thread wrote each element");
   const BufferState& state = *buffer.state();
@@ -79,17 +97,14 @@ std::optional<Finding> checkShare(const AnyBuffer& buffer, std::uint64_t allowed
       busiest = &writer;
     }
   }
-  if (most <= allowed || busiest == nullptr) return std::nullopt;
+  if (busiest == nullptr || meets(state, "writes", most, allowed)) return std::nullopt;
   return Finding{
       .code = Code::Requirement,
       .message = fmt::format("{} writes {} elements of {}, but no thread may write more than {}",
                              busiest->name(), most, state.name, allowed),
       .where = busiest->where(),
       .thread = busiest->id(),
-      .details = {shares.size() == 1
-                      ? "No other thread writes anything."
-                      : fmt::format("Only {} threads write anything.", shares.size()),
-                  state.run},
+      .details = {describeSharing(shares.size(), busiest->launch->shape), state.run},
       .advice = kShareAdvice};
 }
 
@@ -100,7 +115,7 @@ std::optional<Finding> checkReads(const AnyBuffer& buffer, std::uint64_t allowed
     throw Error("no kernel was given " + state.name + ", so it has no readers");
   const BusiestReader& reader = *state.busiestReader;
   const std::uint64_t elements = (reader.bytes + state.elementSize - 1) / state.elementSize;
-  if (elements <= allowed) return std::nullopt;
+  if (meets(state, "reads", elements, allowed)) return std::nullopt;
   return Finding{
       .code = Code::Requirement,
       .message = fmt::format("{} reads {} elements of {}, but no thread may read more than {}",

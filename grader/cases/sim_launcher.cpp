@@ -36,9 +36,9 @@ class SimLauncher : public Launcher {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       Argument& argument = arguments[i];
       if (argument.name.empty()) argument.name = kernel.function->parameters[i].sourceName;
-      launch.arguments.push_back(
-          argument.buffer ? pointerBytes(bitsOf(place(argument.buffer).base())) : argument.bytes);
     }
+    launch.arguments =
+        bytesOf(arguments, [this](const auto& buffer) { return bitsOf(place(buffer).base()); });
 
     const sim::LaunchResult result = run(call.kernel, kernel, launch);
     const std::string description = describeLaunch(launch.shape, arguments);
@@ -48,9 +48,7 @@ class SimLauncher : public Launcher {
     if (result.outcome == sim::Outcome::Timeout) case_.noteTimeout(false);
     if (result.outcome != sim::Outcome::Completed) case_.end();
 
-    for (const Argument& argument : arguments) {
-      if (argument.buffer) collect(argument, description);
-    }
+    for (const Argument::Pointer& pointer : pointersOf(arguments)) collect(pointer, description);
     return profileOf(call.kernel, kernel, launch.shape, result);
   }
 
@@ -95,13 +93,13 @@ class SimLauncher : public Launcher {
     return result;
   }
 
-  void collect(const Argument& argument, const std::string& description) {
-    BufferState& buffer = *argument.buffer;
-    const sim::Allocation& allocation = *allocations_.at(argument.buffer);
+  void collect(const Argument::Pointer& pointer, const std::string& description) {
+    BufferState& buffer = *pointer.buffer;
+    const sim::Allocation& allocation = *allocations_.at(pointer.buffer);
     buffer.run = description;
     buffer.writers = *writers_.of(&allocation);
     buffer.busiestReader = readers_.of(allocation);
-    buffer.update(allocation, argument.constant);
+    buffer.update(allocation, pointer.constant);
   }
 
   Case& case_;

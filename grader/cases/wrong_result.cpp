@@ -19,9 +19,12 @@ Finding copiedUndefined(const BufferState& buffer, std::size_t index,
       .where = origin.where,
       .thread = origin.thread,
       .advice = "Memory and variables do not start at zero. What should be there first?"};
-  finding.details.push_back(fmt::format("It was read by {}, and its value ends up in {}.",
-                                        origin.threadName, buffer.elementName(index)));
   const ElementWriters* writers = buffer.writersOf(index);
+  // Only the launch's shape tells how many coordinates a thread has.
+  const std::string reader =
+      writers != nullptr ? writers->last.launch->shape.nameOf(origin.thread) : origin.threadName;
+  finding.details.push_back(fmt::format("It was read by {}, and its value ends up in {}.", reader,
+                                        buffer.elementName(index)));
   if (writers != nullptr && writers->last.where() != origin.where) {
     finding.related.push_back({writers->last.where(), "the store"});
   }

@@ -106,7 +106,8 @@ Recognised byWriter(const Comparison& c) {
   const auto all = [&](auto test) {
     return std::ranges::all_of(c.wrong, [&](std::size_t i) {
       const ElementWriters* writers = state.writersOf(i);
-      return writers != nullptr && test(writers->last, writers->last.launch->shape);
+      return writers != nullptr && writers->first.block == writers->last.block &&
+             test(writers->last, writers->last.launch->shape);
     });
   };
   const auto inLastBlock = [&](const Writer& writer, const sim::LaunchShape& shape) {

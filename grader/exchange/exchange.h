@@ -44,6 +44,7 @@ struct Job {
 struct CaseReport {
   report::CaseResult result;
   std::vector<Finding> findings;  // first cause first, without its consequences
+  std::string wrongBuffer;        // the buffer that a wrong result among them is about, if any
   report::Output output;
   bool wallClock = false;  // a wall clock cut it short
   std::string trace;       // apart from `result`, whose JSON leaves it out

@@ -55,6 +55,9 @@ const toolchain::Compilation& Builds::snapshot(const toolchain::Source& source) 
   toolchain::CompileOptions options{
       .architecture = lesson.arch, .flags = lesson.flags, .headers = lesson.headers};
   if (assignment_.options.ownPractice) options.unconfined = sandbox::Unconfined::GoOn;
+  // Otherwise a function that lacks its `return` passes or fails by what a register happens to
+  // hold.
+  options.flags.emplace_back("-Xcompiler=-fsanitize=return,-fsanitize-undefined-trap-on-error");
   if (lesson.limits.compileSeconds) {
     options.limits.cpuTime = std::chrono::seconds(*lesson.limits.compileSeconds);
     options.limits.wallTime = std::max(options.limits.wallTime, 3 * options.limits.cpuTime);

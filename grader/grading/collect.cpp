@@ -62,7 +62,11 @@ void collectCases(std::span<const CaseReport> cases, report::Result& result) {
   const auto onlyAskedForMore = [](const Finding& finding) {
     return finding.code == Code::Requirement;
   };
-  if (!std::ranges::all_of(result.findings, onlyAskedForMore)) return;
+  if (!std::ranges::all_of(result.findings, onlyAskedForMore)) {
+    std::erase_if(result.figures,
+                  [](const report::Figure& figure) { return figure.allowed && figure.met(); });
+    return;
+  }
   for (const CaseReport& report : cases) {
     replaceByTitle(result.tables, report.tables);
     replaceByTitle(result.charts, report.charts);

@@ -1,6 +1,7 @@
 #include "grading/merge.h"
 
 #include <algorithm>
+#include <map>
 
 namespace gridstride::grading {
 namespace {
@@ -49,16 +50,35 @@ void foldConsequences(std::vector<Finding>& findings) {
   }
 }
 
+// A mistake that is made on several lines is named on each, and explained on the first.
+void explainOnce(std::vector<Finding>& findings) {
+  for (std::size_t i = findings.size(); i-- > 1;) {
+    const Finding& before = findings[i - 1];
+    Finding& finding = findings[i];
+    if (finding.code != before.code || finding.details != before.details ||
+        finding.advice != before.advice || !finding.where) {
+      continue;
+    }
+    finding.details.clear();
+    finding.advice.clear();
+  }
+}
+
 }  // namespace
 
 std::vector<Finding> mergeFindings(std::span<const exchange::CaseReport> cases) {
   std::vector<Finding> merged;
+  // With no line, as on a GPU, one mistake shows as another pattern at each size.
+  std::map<std::string, Finding> firstOfBuffer;
   for (const exchange::CaseReport& report : cases) {
-    for (const Finding& finding : report.findings) {
+    for (Finding finding : report.findings) {
+      if (finding.code == Code::WrongResult && !finding.where && !report.wrongBuffer.empty()) {
+        finding = firstOfBuffer.try_emplace(report.wrongBuffer, finding).first->second;
+      }
       auto same =
           std::ranges::find_if(merged, [&](const Finding& f) { return sameMistake(f, finding); });
       if (same == merged.end()) {
-        same = merged.insert(same, finding);
+        same = merged.insert(same, std::move(finding));
         same->seenIn.clear();
       }
       if (std::ranges::count(same->seenIn, report.result.name) == 0)
@@ -67,6 +87,7 @@ std::vector<Finding> mergeFindings(std::span<const exchange::CaseReport> cases) 
   }
   std::ranges::stable_sort(merged, {}, rankOf);
   foldConsequences(merged);
+  explainOnce(merged);
   return merged;
 }
 

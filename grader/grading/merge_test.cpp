@@ -35,6 +35,31 @@ TEST(MergeFindings, WithoutALineOnlyTheNumbersMayDiffer) {
               ElementsAre("c[0] is -1.5 in 2", "a NaN in 1"));
 }
 
+TEST(MergeFindings, WithoutALineOneBufferHasOneWrongResult) {
+  const auto wrong = [](const char* name, const char* buffer, const char* message) {
+    return exchange::CaseReport{.result = {.name = name},
+                                .findings = {{Code::WrongResult, message}},
+                                .wrongBuffer = buffer};
+  };
+  const std::vector<Finding> findings = mergeFindings(
+      std::vector{wrong("Odd", "c", "c[256..1000] were never written"),
+                  wrong("Other", "d", "d[0] is 1"), wrong("Tiny", "c", "only c[0] was written")});
+  ASSERT_EQ(findings.size(), 2);
+  EXPECT_EQ(findings[0].message, "c[256..1000] were never written");
+  EXPECT_THAT(findings[0].seenIn, ElementsAre("Odd", "Tiny"));
+}
+
+TEST(MergeFindings, ExplainsAMistakeOnTheFirstOfItsLines) {
+  const auto copy = [](int line, const char* advice) {
+    return Finding{.code = Code::BadCopy, .where = {"f", line}, .advice = advice};
+  };
+  const std::vector<exchange::CaseReport> cases = {
+      {.findings = {copy(1, "Size?"), copy(2, "Size?"), copy(3, "Size?"), copy(4, "Direction?")}}};
+  const auto advises = [](const char* text) { return testing::Field(&Finding::advice, text); };
+  EXPECT_THAT(mergeFindings(cases),
+              ElementsAre(advises("Size?"), advises(""), advises(""), advises("Direction?")));
+}
+
 TEST(MergeFindings, AWrongResultWithALineHidesThoseWithout) {
   EXPECT_THAT(merged({{Code::WrongResult, "nothing"}, {Code::WrongResult, "the last", {"f", 5}}}),
               ElementsAre("the last in 1"));

@@ -54,6 +54,7 @@ TEST(CaseApi, RecognisesThePatternOfAWrongResult) {
   const Reports reports("kernels");
   EXPECT_EQ(reports.copiedBy("copy"), "passed");
   EXPECT_THAT(reports.copiedBy("idle"), StartsWith("0 wrong-result: nothing was written to out|"));
+  EXPECT_EQ(reports["All/Copies.By/idle"].wrongBuffer, "out");
   EXPECT_THAT(reports.copiedBy("sameIndices"),
               StartsWith("10 wrong-result: only out[0..31] were written, each by 4 threads: every "
                          "block computed the same indices|"));
@@ -84,6 +85,9 @@ TEST(CaseApi, AllowsOnlyTheStatedToleranceAndSignature) {
   EXPECT_THAT(reports.told("Tolerances.SumWithoutATerm"), HasSubstr("written 127 times"));
 
   EXPECT_EQ(reports.told("Signatures.StructsInThreeDimensions"), "passed");
+  EXPECT_EQ(reports.told("Signatures.StructOfArrays"), "passed");
+  EXPECT_THAT(reports.told("Signatures.StructOfArraysOverrun"),
+              HasSubstr("out-of-bounds: speed[3] is read, but speed has 3 doubles"));
   EXPECT_THAT(
       reports.copiedBy("notConst"),
       StartsWith(

@@ -25,7 +25,7 @@ void fail(Finding finding);
 
 // These four apply to all of the case's findings, whether they come before the call or after. Call
 // them first, since a fault ends the case.
-void advise(std::string advice);             // for a wrong result, and a finding that has none
+void advise(std::string advice);             // for a wrong result, and a fault that has none
 void advise(Code code, std::string advice);  // replaces that of every finding with the code
 void tolerate(Code code);                    // such findings are dropped
 void expectFinding(Code code);               // and the case fails if there is none

@@ -33,6 +33,9 @@ struct CallOptions {
   // The case judges the call itself: its findings and output are only returned, and it goes on
   // after an exit() or a crash. It passes on what it likes with fail().
   bool judgeMyself = false;
+
+  // Off, a large call is faster, but nothing can tell which thread wrote an element.
+  bool recordWriters = true;
 };
 
 // What happened in one call.
@@ -87,14 +90,15 @@ Returned<Result> call(const std::string& function, const Arguments&... arguments
   return call<Result>(CallOptions{}, function, arguments...);
 }
 
-void requireFunction(const std::string& function, const std::type_info& result,
-                     const std::vector<const std::type_info*>& parameters);
+std::string requireFunction(const std::string& function, const std::type_info& result,
+                            const std::vector<const std::type_info*>& parameters);
 
 // Ends the case with `missing-function` unless the student has defined the function. For one that
-// only the harness calls: requireFunction<bool, void (*)(int)>("verify").
+// only the harness calls: requireFunction<bool, void (*)(int)>("verify"). It returns the symbol,
+// by which dlsym finds the function also if it is extern "C" or in a namespace.
 template <class Result, class... Parameters>
-void requireFunction(const std::string& function) {
-  requireFunction(function, typeid(Result), {&typeid(Parameters)...});
+std::string requireFunction(const std::string& function) {
+  return requireFunction(function, typeid(Result), {&typeid(Parameters)...});
 }
 
 // The copies and kernels of a run, a lane for each stream, in modelled time.

@@ -62,6 +62,17 @@ TEST(Signatures, StructsInThreeDimensions) {
   EXPECT_THAT(out, EachWrittenOnce());
 }
 
+void expectDrift(int count) {
+  const auto position = inOut("position", std::vector{1.0, 2.0, 3.0});
+  const auto speed = input("speed", std::vector{0.5, 0.5, 0.25});
+  launch("drift", Grid{1}, Block{4},
+         withBuffers(Bodies{count}, {{&Bodies::position, position}, {&Bodies::speed, speed}}),
+         input("moves", std::vector{true, false, true, true}));
+  EXPECT_THAT(position, ElementsEqual(std::vector{1.5, 2.0, 3.25}));
+}
+TEST(Signatures, StructOfArrays) { expectDrift(3); }
+TEST(Signatures, StructOfArraysOverrun) { expectDrift(4); }
+
 TEST(Bars, Coalesced) { expectCoalesced(profileOf("copy")); }
 TEST(Bars, Strided) { expectCoalesced(profileOf("byColumns")); }
 TEST(Bars, OneBank) { expectFewBankConflicts(profileOf("oneBank")); }

@@ -9,3 +9,9 @@ struct Step {
   double speed;
   int count;
 };
+
+struct Bodies {
+  int count;
+  double* position;
+  const double* speed;
+};

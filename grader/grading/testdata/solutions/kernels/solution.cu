@@ -53,4 +53,8 @@ __global__ void lopsided(const float* in, float* out) {
   for (int i = 0; i < (INDEX == 70 ? 8 : 1); ++i) total += in[i];
   out[INDEX] = total;
 }
+
+__global__ void drift(Bodies bodies, const bool* moves) {
+  if (INDEX < bodies.count && moves[INDEX]) bodies.position[INDEX] += bodies.speed[INDEX];
+}
 // END SOLUTION
