@@ -33,25 +33,28 @@ inline std::string count(std::size_t value) { return formatNumber(static_cast<do
 
 inline bool isLaunch(const Call& call) { return call.launch && call.launch->ran; }
 
-// Calls visit(allocation, offset, value) for each float that a kernel can reach.
-template <class Visit>
-void forEachFloat(const LaunchContext& context, Visit visit) {
+// Calls visit(allocation, offset, value) for each float, or double, that a kernel can reach.
+template <class Real, class Visit>
+void forEach(const LaunchContext& context, Visit visit) {
   for (auto* allocation : context.memory) {
     const auto bytes = allocation->bytes();
-    for (std::size_t at = 0; at + sizeof(float) <= bytes.size(); at += sizeof(float)) {
-      float value = 0;
+    for (std::size_t at = 0; at + sizeof(Real) <= bytes.size(); at += sizeof(Real)) {
+      Real value = 0;
       std::memcpy(&value, &bytes[at], sizeof value);
       visit(*allocation, at, value);
     }
   }
 }
 
+// Host code may have widened the inputs to double. Two of the floats never read as such a double.
 inline void negateBetween(const LaunchContext& context, float low, float high) {
-  forEachFloat(context, [&](auto& allocation, std::size_t at, float value) {
+  const auto negate = [&](auto& allocation, std::size_t at, auto value) {
     if (!(value >= low && value <= high)) return;
-    const float negated = -value;
+    const auto negated = -value;
     allocation.write(at, std::as_bytes(std::span(&negated, 1)));
-  });
+  };
+  forEach<float>(context, negate);
+  forEach<double>(context, negate);
 }
 
 // Kernels see -a where the host sees a. So a sum that a kernel computed arrives as b - a, however
@@ -59,6 +62,7 @@ inline void negateBetween(const LaunchContext& context, float low, float high) {
 inline CallOptions kernelsSeeANegated() {
   CallOptions options;
   options.judgeMyself = true;
+  options.recordWriters = false;
   options.beforeLaunch = [](const auto& context) { negateBetween(context, kLeastA, kGreatestA); };
   options.afterLaunch = [](const auto& context, const auto& /*result*/) {
     negateBetween(context, -kGreatestA, -kLeastA);

@@ -5,6 +5,7 @@
 // The `add` that the student's check is given.
 enum class Adder : int {
   Right,
+  SlightlyOff,
   FirstTooLow,
   LastTooHigh,
   OneNaN,

@@ -20,12 +20,16 @@ struct Reason {
 
 // The add is broken only for an n of at least `fromN`.
 Verdict verify(Adder adder, int fromN = 0) {
-  requireFunction<bool, void (*)(const float*, const float*, float*, int)>("verifyVecAdd");
+  static const std::string kSymbol =
+      requireFunction<bool, void (*)(const float*, const float*, float*, int)>("verifyVecAdd");
   advise(Code::Crash,
-         "verifyVecAdd must return its answer, so do not use exit or assert on a wrong element. "
-         "Also make sure that each array given to add has n floats.");
+         "verifyVecAdd must return its answer on every way out, so do not use exit or assert on a "
+         "wrong element. Also make sure that each array given to add has n floats.");
+  advise(Code::DevicePointerOnHost, "add takes host pointers, so you need no CUDA calls here.");
+  const auto symbol =
+      input("symbol", std::vector(kSymbol.c_str(), kSymbol.c_str() + kSymbol.size() + 1));
   const auto seen = inOut("seen", std::vector<Observed>(1));
-  const bool accepted = call<bool>("yourCheck", static_cast<int>(adder), fromN, seen).value;
+  const bool accepted = call<bool>("yourCheck", symbol, static_cast<int>(adder), fromN, seen).value;
   return {accepted, seen[0]};
 }
 
@@ -153,4 +157,13 @@ TEST(VerifyVecAdd, FindsOneNaN) {
   expectOneElementFound(Adder::OneNaN, "writes one NaN",
                         "With a NaN, <, >, <=, >= and == are all false, and fmax ignores it. What "
                         "does your comparison do then? And does it see every element?");
+}
+
+// A tolerance fails only where it hides one of the bugs above.
+TEST(OnPassing, Tolerance) {
+  const auto [accepted, seen] = verify(Adder::SlightlyOff);
+  if (!accepted || seen.n == 0) return;
+  note("Your check finds these bugs, but its tolerance is loose: it also accepts " +
+       testing::PrintToString(seen.got) + " for a sum of " + testing::PrintToString(seen.want) +
+       ". One addition is exact, so it needs no tolerance at all.");
 }

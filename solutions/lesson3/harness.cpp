@@ -1,8 +1,8 @@
+#include <dlfcn.h>
+
 #include <cmath>
 
 #include "adders.h"
-
-bool verifyVecAdd(void (*add)(const float* a, const float* b, float* c, int n));
 
 namespace {
 
@@ -15,6 +15,7 @@ float elementOf(const float* a, const float* b, const float* c, int n, int i) {
   const float far = 1000 + 2 * std::fabs(sum);  // beyond any honest tolerance
   switch (n < smallestBroken ? Adder::Right : adder) {
     case Adder::Right: return sum;
+    case Adder::SlightlyOff: return sum + 0.1F + 0.002F * std::fabs(sum);
     case Adder::FirstTooLow: return i == 0 ? -far : sum;
     case Adder::LastTooHigh: return i == n - 1 ? far : sum;
     case Adder::OneNaN: return i == n / 3 * 2 + (n > 1 ? 1 : 0) ? NAN : sum;
@@ -49,9 +50,9 @@ void add(const float* a, const float* b, float* c, int n) {
 }  // namespace
 
 // Feedback may name this function, so it is named from the student's side.
-bool yourCheck(int which, int fromN, Observed* seen) {
+bool yourCheck(const char* symbol, int which, int fromN, Observed* seen) {
   smallestBroken = fromN;
   adder = static_cast<Adder>(which);
   observed = seen;
-  return verifyVecAdd(add);
+  return reinterpret_cast<bool (*)(decltype(&add))>(dlsym(RTLD_DEFAULT, symbol))(add);
 }

@@ -25,7 +25,7 @@ void expectSums(int n) {
   if (!onGpu()) {
     options.afterLaunch = [&](const LaunchContext& context, const auto& /*result*/) {
       if (unseen.empty()) return;
-      forEachFloat(context, [&](auto& /*allocation*/, std::size_t /*at*/, float value) {
+      forEach<float>(context, [&](auto& /*allocation*/, std::size_t /*at*/, float value) {
         if (value > kGreatestA) unseen.erase(value);
       });
     };
@@ -58,7 +58,15 @@ TEST(TimeVecAdd, RightSums) { expectSums(Coverage::kN); }
 TEST(TimeVecAdd, OneElement) { expectSums(1); }
 
 TEST(TimeVecAdd, CpuMsCoversTheLoop) { judge(judgeCpuMs); }
-TEST(TimeVecAdd, KernelMsCoversOneWarmKernel) { judge(judgeKernelMs); }
+
+TEST(TimeVecAdd, KernelMsCoversOneWarmKernel) {
+  judge(judgeKernelMs, [](const Coverage& covers) {
+    if (!warmsUpAnotherKernel(covers)) return;
+    note(
+        "Your warm-up launches another kernel. CUDA loads each kernel at its own first launch, so "
+        "kernelMs may still include that. It is better to warm up with the kernel that you time.");
+  });
+}
 
 TEST(TimeVecAdd, TotalMsCoversTheCopies) {
   judge(judgeTotalMs, [](const Coverage& covers) {

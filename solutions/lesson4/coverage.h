@@ -2,11 +2,13 @@
 
 #include <runtime/time_model.h>
 
+#include <cmath>
 #include <map>
 #include <optional>
 #include <set>
 
 #include "../common/vector_addition.h"
+#include "slow_addition.h"
 
 // What a reported time covers, found by experiment. The student's function is run again with one
 // kind of work made far slower on the modelled clock, and a time covers that work as often as it
@@ -109,6 +111,16 @@ class Coverage {
     return (entry->second.at(static_cast<std::size_t>(time)) - plain_[time]) / delayOf(work);
   }
 
+  // How often cpuMs covers the CPU's adding of a to b. Unknown for code that checks its sums and
+  // gives up, since the additions that are slowed give NaN.
+  std::optional<double> cpuAdditions() const {
+    const std::optional<double> raised = invalidOperations(INFINITY, -INFINITY);
+    if (!raised || *raised < 1.5) return raised;
+    // Comparing a NaN sum is invalid too. Adding a NaN is not, so this run has only the former.
+    const std::optional<double> bySums = invalidOperations(NAN, NAN);
+    return bySums ? std::optional(*raised - *bySums) : std::nullopt;
+  }
+
   // The first line with work of this kind that the time covers.
   SourceLine lineIn(Time time, Work work) const {
     std::set<int> tried;
@@ -144,6 +156,23 @@ class Coverage {
     options.timeModel = modelWithSlow(work, line);
     const Timing timing = timeVecAdd(options, in_);
     return timing.times.empty() ? plain_.times : timing.times;
+  }
+
+  // Gives a few elements these values, and finds how many invalid operations cpuMs covers for
+  // each; see harness.cpp. They lie far apart, so that an unrolled loop meets one at a time.
+  std::optional<double> invalidOperations(float a, float b) const {
+    constexpr int kMarked = 16;
+    Vectors marked = in_;
+    for (int k = 0; k < kMarked; ++k) {
+      const int i = k * (kN - 1) / (kMarked - 1);
+      marked.a[i] = a;
+      marked.b[i] = b;
+    }
+    const Timing timing = timeVecAdd({.judgeMyself = true}, marked);
+    if (timing.times.empty() || !(timing[Time::Cpu] >= plain_[Time::Cpu] / 2)) return std::nullopt;
+    const double delay =
+        kStepsOfInvalidOperation * TimeModel::of(gridstride::runtime::h100()).hostStepMs;
+    return (timing[Time::Cpu] - plain_[Time::Cpu]) / (delay * kMarked);
   }
 
   Vectors in_;

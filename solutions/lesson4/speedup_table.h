@@ -92,6 +92,7 @@ inline Rows modelledRows() {
   constexpr double kMostElements = 6.0 * kLargestSimulated;
   CallOptions options;
   options.optimised = true;
+  options.recordWriters = false;
   Rows result;
   Row slope;
   for (int n = kSmallest; n <= kLargestSimulated; n *= 4) {

@@ -118,6 +118,24 @@ inline std::vector<double> stepsBetweenReadings(const Coverage& covers) {
   return gaps;
 }
 
+inline Fault notOneCpuAddition(const Coverage& covers) {
+  const double additions = covers.cpuAdditions().value_or(1);
+  if (about(additions, 1)) return std::nullopt;
+  if (additions > 1) {
+    return fault("cpuMs covers " + formatNumber(std::round(additions * 100) / 100) +
+                     " runs of the CPU's loop, not one",
+                 "If you repeat the loop, divide by the number of runs.");
+  }
+  if (additions > kSlack) {
+    return fault("cpuMs covers only a part of one addition of the vectors",
+                 "Does the loop go from 0 to n - 1? If you take a mean, do you divide by the right "
+                 "number?");
+  }
+  return fault("cpuMs covers a loop, but that loop does not add a and b",
+               "The comparison is fair only if the CPU does the same work as the kernel. What "
+               "does your loop compute for element i?");
+}
+
 inline Fault judgeCpuMs(const Coverage& covers) {
   constexpr Time kTime = Time::Cpu;
   if (Fault found = unmeasured(covers, kTime)) return found;
@@ -138,7 +156,8 @@ inline Fault judgeCpuMs(const Coverage& covers) {
                  "Is the whole loop between the two readings of the clock?");
   }
   if (steps > std::reduce(gaps.begin(), gaps.end()) * (1 + kSlack)) return tooLarge(kTime);
-  return wrongValue(covers, kTime);
+  if (Fault found = wrongValue(covers, kTime)) return found;
+  return notOneCpuAddition(covers);
 }
 
 inline Fault notOneAddition(const Coverage& covers) {
@@ -243,12 +262,26 @@ inline Fault judgeTotalMs(const Coverage& covers) {
   if (Fault found = additions < 1 ? wrongUnit(kTime, additions) : std::nullopt) return found;
   if (Fault found = shortCopy(covers)) return found;
   if (Fault found = leftOutOfTotal(covers)) return found;
+  if (const double jobs = std::min(additions, covers.of(kTime, Work::CopyOut)); jobs > 1.5) {
+    return fault("totalMs covers " + formatNumber(std::round(jobs)) +
+                     " runs of the kernel with its copies, not one",
+                 "If you repeat the whole job, divide by the number of runs. Keep the warm-up "
+                 "outside the measurement.",
+                 covers.lineIn(kTime, Work::CopyOut));
+  }
 
   const Call& first = *std::ranges::find_if(covers.log(), isLaunch);
   const bool timesTheFirst =
       about(additions, 1) && amountOf(Work::Kernel, first, Coverage::kN) > kSlack;
   if (timesTheFirst && covers.of(kTime, Work::FirstLaunch) > kSome) return noWarmUp(covers, kTime);
   return wrongValue(covers, kTime);
+}
+
+// Whether the only whole addition is its kernel's first launch, so that the warm-up was another's.
+inline bool warmsUpAnotherKernel(const Coverage& covers) {
+  return std::ranges::all_of(covers.log(), [](const Call& call) {
+    return amountOf(Work::Kernel, call, Coverage::kN) < kSlack || call.launch->first;
+  });
 }
 
 // Work that makes totalMs too large without making it wrong about the copies; empty if none.

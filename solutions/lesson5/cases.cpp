@@ -15,6 +15,10 @@ using Target = Injection::Target;
 
 constexpr int kN = 1001, kBlockSize = 128;
 
+constexpr const char* kLookAtTheValue =
+    "Do you look at the value that this call returns, and stop? Does your macro make the call only "
+    "once?";
+
 std::string nameOf(cudaError_t error) {
   static const std::map<cudaError_t, std::string> kNames = {
       {cudaSuccess, "cudaSuccess"},
@@ -36,15 +40,18 @@ Outcome addChecked(const CallOptions& options, const Vectors& in, const Buffer<f
 }
 
 void expectSuccess(int n, int blockSize) {
+  advise(
+      "Follow one wrong element through the five steps. Is it copied in and out? And is the number "
+      "of blocks worked out from blockSize, and rounded up?");
   expectSumsFromAKernel(n, [&](const CallOptions& options, const Vectors& in, const auto& c) {
     const Outcome run = addChecked(options, in, c, blockSize);
     if (!options.judgeMyself && run.value != cudaSuccess && !hasFindings()) {
+      advise("What do you return at the end? Do you refuse an n or a blockSize that is allowed?");
       fail({.code = Code::WrongResult,
             .message = "addChecked returns " + nameOf(run.value) + ", but nothing failed",
             .where = run.where,
             .details = {"This was for n = " + count(n) + " and blockSize = " + count(blockSize) +
-                        "."},
-            .advice = "What do you return at the end, and when there is nothing to do?"});
+                        "."}});
     }
     return HostRun(run);
   });
@@ -74,6 +81,9 @@ bool judge(const Outcome& run, const Failure& failure) {
           .message = std::string("addChecked ") + (aborted ? "aborts" : "calls exit") +
                      " after an error, which ends the whole program",
           .where = kFirst,
+          .details = {aborted ? "A failed assert aborts, and so does an exception that nothing "
+                                "catches, or one that leaves a destructor."
+                              : ""},
           .advice = "Return the error instead, so that the caller can decide what to do. Change "
                     "your macro, and remember the memory that is already allocated."});
     return false;
@@ -83,7 +93,10 @@ bool judge(const Outcome& run, const Failure& failure) {
     fail({.code = Code::WrongResult,
           .message = failure.what + ", but addChecked returned " + nameOf(run.value),
           .where = failure.where,
-          .advice = failure.advice + " Can a later call replace that first error?"});
+          .advice = run.value == cudaSuccess
+                        ? failure.advice + " Can a later call replace that first error?"
+                        : "Do you stop at the first failure, and return the very error that it "
+                          "gave? A later call fails with another one."});
     return false;
   }
   for (Finding finding : run.findings) {
@@ -159,13 +172,11 @@ TEST(AddChecked, NoElements) {
 }
 
 TEST(AddChecked, EachAllocationFails) {
-  failEach(CallKind::Allocate, Target::Allocation, cudaErrorMemoryAllocation,
-           "Do you look at the value that this call returns, and stop?");
+  failEach(CallKind::Allocate, Target::Allocation, cudaErrorMemoryAllocation, kLookAtTheValue);
 }
 
 TEST(AddChecked, EachCopyFails) {
-  failEach(CallKind::Copy, Target::Copy, cudaErrorUnknown,
-           "Do you look at the value that this call returns, and stop?");
+  failEach(CallKind::Copy, Target::Copy, cudaErrorUnknown, kLookAtTheValue);
 }
 
 TEST(AddChecked, TheLaunchFails) {

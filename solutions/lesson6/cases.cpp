@@ -27,7 +27,7 @@ void expectSums(int n, int blocks, int blockSize) {
 
 TEST(VecAddStride, SmallGrid) { expectSums(1001, 3, 32); }
 TEST(VecAddStride, WholeRounds) { expectSums(1024, 4, 64); }
-TEST(VecAddStride, OneThread) { expectSums(333, 1, 1); }
+TEST(VecAddStride, OneThread) { expectSums(5003, 1, 1); }
 TEST(VecAddStride, OneBlock) { expectSums(3001, 1, 64); }
 TEST(VecAddStride, BlocksOfOneThread) { expectSums(500, 7, 1); }
 TEST(VecAddStride, OnePastTheGrid) { expectSums(513, 2, 256); }
