@@ -186,6 +186,7 @@ class Annotator {
         const auto found = registers_.find(name);
         if (found != registers_.end() && found->second->sourceName.empty()) {
           found->second->sourceName = entries_.nameOf(entry);
+          found->second->debugType = entries_.typeOf(entry, false);
         }
       }
       ancestors.push_back(&entry);

@@ -142,8 +142,11 @@ std::optional<UndefinedOrigin> Allocation::originOf(std::uint64_t offset) const 
   const LaunchShape shape{axesOf(origin.thread.block), axesOf(origin.thread.thread)};
   return UndefinedOrigin{
       origin.site->where,
-      origin.allocation != nullptr ? origin.allocation->partName(origin.offset) : "", origin.thread,
-      shape.nameOf(origin.thread)};
+      origin.allocation != nullptr ? origin.allocation->partName(origin.offset) : "",
+      origin.thread,
+      shape.nameOf(origin.thread),
+      origin.allocation,
+      origin.offset};
 }
 
 std::string Allocation::name() const {
@@ -196,6 +199,7 @@ std::string Allocation::extent() const {
 }
 
 void Storage::renew() const {
+  allocation_.freedAt_.reset();
   Pages& defined = allocation_.defined_;
   std::memset(defined.data(), 0, defined.size());
   if (!allocation_.origins_.empty()) allocation_.origins_.clear();

@@ -65,7 +65,9 @@ struct UndefinedOrigin {
   SourceLine where;
   std::string element;  // "tile[17]"; empty for a variable that was never given a value
   ThreadId thread;
-  std::string threadName;  // "thread 5 of block 0"
+  std::string threadName;                  // "thread 5 of block 0"
+  const Allocation* allocation = nullptr;  // as in Origin
+  std::uint64_t offset = 0;
 };
 
 // One array or variable in any memory space, with a record of which of its bytes are defined.

@@ -90,6 +90,7 @@ LaunchResult Device::run(const Kernel& kernel, const Launch& launch) {
     throw Error("the simulator ran out of memory while it checked a launch");
   }
   addresses.finish();
+  races.finish();
   execution.undefined.finish();
   clock_ = execution.readClock();
   result.findings = journal.findings();

@@ -99,5 +99,16 @@ TEST(Device, ExplainsAMissingGuard) {
   EXPECT_TRUE(result.findings[0] == expected);
 }
 
+TEST(Device, ShowsEachRaceOnceByItsWidestCase) {
+  const KernelFile file("races.cu", Mode::Debug);
+  const auto detailsOf = [&](const std::string& kernel, LaunchShape shape) {
+    return file.run(kernel, {shape}).findings.at(0).details;
+  };
+  using testing::Contains, testing::HasSubstr;
+  EXPECT_THAT(detailsOf("noBarrierBeforeReuse", {{1}, {64}}), Contains(HasSubstr("no barrier")));
+  EXPECT_THAT(detailsOf("lockWithoutFences", {{3}, {1}}), Contains(HasSubstr("__threadfence()")));
+  EXPECT_EQ(file.run("unrolledInLockstep", {{{1}, {32}}}).findings.size(), 1);
+}
+
 }  // namespace
 }  // namespace gridstride::sim

@@ -17,6 +17,8 @@ class Storage {
 
   // Makes a shared or local variable undefined again, for its next owner.
   void renew() const;
+  // Makes a local variable count as freed until then.
+  void retire() const { allocation_.freedAt_.emplace(); }
 
   // Records that those `bits` of the word at `position` are undefined.
   void markUndefined(std::uint64_t position, std::uint32_t bits, const Origin& origin) const;

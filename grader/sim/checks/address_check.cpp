@@ -13,6 +13,7 @@ namespace {
 // Linux maps nothing below this, so an address there came from a null pointer.
 constexpr Address kLowestMapping{1 << 22};
 constexpr Address kHighestMapping{std::uint64_t{1} << 48};
+constexpr std::int64_t kUnsignedRange = std::int64_t{1} << 32;
 
 std::string_view participle(AccessKind kind) {
   return kind == AccessKind::Read ? "read" : kind == AccessKind::Write ? "written" : "updated";
@@ -44,6 +45,11 @@ void explainMisaligned(const BadAccess& access, Finding& finding) {
 
 void explainFreed(const BadAccess& access, Finding& finding) {
   finding.code = Code::UseAfterFree;
+  if (access.allocation->kind() == MemoryKind::Local) {
+    finding.message = subjectOf(access) + " after the function that declares it has returned";
+    finding.advice = "A local variable ends with its call. Which function should own this one?";
+    return;
+  }
   finding.message = subjectOf(access) + " after it was freed";
   finding.related.push_back({access.allocation->freedAt().value_or(SourceLine{}), "the free"});
   finding.advice =
@@ -57,6 +63,9 @@ void AddressCheck::onBadAccess(const BadAccess& access) {
   LaneMask& seen = mistake.seen[{access.warp.block, access.warp.firstThread}];
   if ((std::exchange(seen, seen | laneBit(access.lane)) & laneBit(access.lane)) == 0)
     ++mistake.threads;
+  if (access.reason == BadAccess::Reason::Outside) {
+    journal_.strayed.emplace(&access.site, access.allocation->base());
+  }
   if (mistake.finding != nullptr) return;
 
   const LaunchShape& shape = journal_.launch().shape;
@@ -98,13 +107,19 @@ void AddressCheck::explainOutside(const BadAccess& access, Mistake& mistake) con
   const bool ownIndex = shape.block.count() == shape.block.x &&
                         shape.grid.count() == shape.grid.x &&
                         index == std::int64_t{block.x} * shape.block.x + thread.x;
+  const bool wrapped = index < kUnsignedRange && index >= kUnsignedRange - (1 << 24);
   if (allocation.kind() == MemoryKind::Shared && allocation.label.type.extents.size() == 1 &&
       allocation.label.type.extents[0] == 0) {
-    finding.details.push_back(fmt::format("The launch {} gives each block {} of shared memory.",
-                                          shape.toString(), counted(size, "byte")));
+    finding.details.push_back(fmt::format(
+        "The launch's third number is the size of an extern __shared__ array, and {} gives it {}.",
+        shape.toString(), counted(size, "byte")));
     finding.related.push_back({journal_.launch().where, "the launch"});
     finding.advice = "The third launch argument counts bytes. How many does a block need?";
-  } else if (offset < 0) {
+  } else if (offset < 0 || wrapped) {
+    if (wrapped) {
+      finding.details.push_back(fmt::format("{} is what {} becomes in unsigned arithmetic.", index,
+                                            index - kUnsignedRange));
+    }
     finding.advice = "Which threads work out an index below 0, and what should they do instead?";
   } else if (ownIndex && allocation.kind() < MemoryKind::Constant) {
     mistake.culprit += fmt::format(" ({} * {} + {} = {})", block.x, shape.block.x, thread.x, index);

@@ -1,6 +1,17 @@
 #include "sim/checks/journal.h"
 
+#include <algorithm>
+
 namespace gridstride::sim {
+
+void Journal::withdrawConsequences(const std::vector<SourceLine>& lines) {
+  const auto among = [&](const SourceLine& line) { return std::ranges::count(lines, line) != 0; };
+  for (const Finding& finding : findings_) {
+    const bool race = finding.code == Code::DataRace;
+    if (!race && finding.code != Code::UninitializedRead) continue;
+    if (among(finding.where) || (race && among(finding.related.at(0).where))) withdraw(finding);
+  }
+}
 
 std::vector<Finding> Journal::findings() const {
   Findings distinct;

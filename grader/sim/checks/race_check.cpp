@@ -10,6 +10,8 @@ namespace {
 // Past this many, every thread counts as one of a shared value's writers.
 constexpr std::size_t kMostSameWriters = 1 << 18;
 
+constexpr std::size_t kMostRacedWords = 1 << 16;
+
 // A log may grow to its allocation's size and this much.
 constexpr std::size_t kLeastLogBytes = 512 << 10;
 
@@ -101,6 +103,7 @@ void RaceCheck::onAccess(const Access& access) {
   if (access.kind == AccessKind::Read) {
     read(visit);
   } else if (atomic) {
+    globalAtomics_ = globalAtomics_ || visit.global != 0;
     shadow.fit(access.bytes, pool_);
     visit.forEachTouch(access.lanes, [&](const Touch& touch) { update(visit, touch); });
   } else {
@@ -284,36 +287,70 @@ bool RaceCheck::isSameWriter(const Touch& touch, Who who) const {
   return found != sameWriters_.end() && (found->second & laneBit(who % kWarpSize)) != 0;
 }
 
+// As in `sum += x`: this store follows its own load, and the other thread stores there too.
+bool RaceCheck::isLostUpdate(const Visit& visit, const Touch& touch, Role role) const {
+  const Access& access = visit.access;
+  const auto readHere = [&](Role reader) {
+    const Cells* readers = touch.chunk[reader];
+    return readers != nullptr && readers->who[touch.cell()] == visit.first + touch.lane &&
+           readers->stamp[touch.cell()] == visit.stamp;
+  };
+  const Who other = touch.chunk[role]->who[touch.cell()];
+  const int otherLane = other % kWarpSize;
+  const bool storesToo =
+      role == kWriter ||
+      (sameWarp(other, visit.first) && (access.lanes & laneBit(otherLane)) != 0 &&
+       access.offsets[otherLane] == access.offsets[touch.lane]);
+  return access.kind == AccessKind::Write && storesToo &&
+         (readHere(kReader) || readHere(kLatestReader));
+}
+
 void RaceCheck::report(const Visit& visit, const Touch& touch, Role role) {
   const Access& access = visit.access;
   const Cells& cells = *touch.chunk[role];
   const Site& other = sites_[Stamp::siteOf(cells.stamp[touch.cell()])];
   // Libraries pass words between blocks in ways that are known to hold on the hardware.
   if (access.site.id == 0 && other.id == 0) return;
-  const auto [low, high] = std::minmax(access.site.id, other.id);
-  if (!reported_.emplace(low, high, access.allocation.base()).second) return;
-  journal_.raced.emplace(&access.site, access.allocation.base());
-  journal_.raced.emplace(&other, access.allocation.base());
+  const Address base = access.allocation.base();
+  const std::uint64_t offset = touch.granule << visit.shift();
+  if (journal_.racedWords.size() < kMostRacedWords)
+    journal_.racedWords.insert(base + offset / 4 * 4);
 
   const AccessKind otherKind = role == kWriter    ? AccessKind::Write
                                : role == kUpdater ? AccessKind::Atomic
                                                   : AccessKind::Read;
-  // As in `sum += x`: this store follows its own load, and the other thread stores there too.
-  const auto readHere = [&](Role reader) {
-    const Cells* readers = touch.chunk[reader];
-    return readers != nullptr && readers->who[touch.cell()] == visit.first + touch.lane &&
-           readers->stamp[touch.cell()] == visit.stamp;
-  };
-  const int otherLane = cells.who[touch.cell()] % kWarpSize;
-  const bool storesToo =
-      role == kWriter || ((access.lanes & laneBit(otherLane)) != 0 &&
-                          access.offsets[otherLane] == access.offsets[touch.lane]);
-  const bool lostUpdate = low == high && access.kind == AccessKind::Write && storesToo &&
-                          (readHere(kReader) || readHere(kLatestReader));
-  journal_.add(describeRace(journal_.launch().shape, access.allocation,
-                            touch.granule << visit.shift(),
-                            {visit.first + touch.lane, access.kind, access.site},
-                            {cells.who[touch.cell()], otherKind, other}, lostUpdate));
+  const auto [low, high] = std::minmax(access.site.id, other.id);
+  const Race race{{visit.first + touch.lane, access.kind, access.site},
+                  {cells.who[touch.cell()], otherKind, other},
+                  low == high && isLostUpdate(visit, touch, role),
+                  globalAtomics_};
+  Report& report = reported_[{{low, high}, base}];
+  if (clarityOf(race) <= report.clarity) return;
+  report.clarity = clarityOf(race);
+  if (report.finding == nullptr) {
+    report.finding = &journal_.add({});
+    report.number = reported_.size();
+  }
+  *report.finding = describeRace(journal_.launch().shape, access.allocation, offset, race);
+  journal_.raced.emplace(&access.site, base);
+  journal_.raced.emplace(&other, base);
+}
+
+void RaceCheck::finish() {
+  for (const auto& [key, report] : reported_) {
+    const auto& [sites, base] = key;
+    for (const auto& [site, strayedFrom] : journal_.strayed) {
+      const bool sameLine = site->id == sites.first || site->id == sites.second;
+      if (strayedFrom == base || sameLine) journal_.withdraw(*report.finding);
+    }
+    if (report.clarity != kWithinAWarp) continue;
+    for (const auto& [otherKey, other] : reported_) {
+      const bool covers = other.clarity == kWithinAWarp
+                              ? otherKey.second == base && other.number < report.number
+                              : otherKey.first == sites;
+      if (covers) journal_.withdraw(*report.finding);
+    }
+  }
 }
 
 }  // namespace gridstride::sim

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <set>
+#include <map>
 #include <unordered_map>
 
 #include "sim/checks/journal.h"
@@ -23,6 +23,11 @@ class RaceCheck final : public Observer {
   void onFence(WarpId warp, LaneMask lanes, bool blockOnly) override {
     order_.fence(warp, lanes, blockOnly);
   }
+
+  // Withdraws the races that are no news. An index that overruns an array has first run from row to
+  // row inside it. And a race within a warp adds nothing to an earlier one on its array, or to one
+  // between warps on its lines.
+  void finish();
 
  private:
   struct Visit;
@@ -53,6 +58,7 @@ class RaceCheck final : public Observer {
   bool writesSameValue(const Visit& visit, const Touch& touch) const;
   void addSameWriter(const Touch& touch, Who who);
   bool isSameWriter(const Touch& touch, Who who) const;
+  bool isLostUpdate(const Visit& visit, const Touch& touch, Role role) const;
   void report(const Visit& visit, const Touch& touch, Role role);
 
   Journal& journal_;
@@ -63,7 +69,15 @@ class RaceCheck final : public Observer {
   std::array<std::pair<const Allocation*, RaceShadow*>, 16> recent_{};
   // The lanes that wrote a granule's shared value, by a hash of the granule and the warp.
   std::unordered_map<std::uint64_t, LaneMask> sameWriters_;
-  std::set<std::tuple<std::uint32_t, std::uint32_t, Address>> reported_;
+  bool globalAtomics_ = false;
+
+  struct Report {
+    Finding* finding = nullptr;
+    int clarity = -1;
+    std::size_t number = 0;
+  };
+  using Sites = std::pair<std::uint32_t, std::uint32_t>;
+  std::map<std::pair<Sites, Address>, Report> reported_;
 };
 
 }  // namespace gridstride::sim

@@ -12,8 +12,17 @@ struct Racer {
   const Site& site;
 };
 
-// `lostUpdate`: both threads read the element and then write it, as in `sum += x`.
+struct Race {
+  Racer later, earlier;
+  bool lostUpdate;    // both threads read the element and then write it, as in `sum += x`
+  bool amongAtomics;  // the launch has made atomics in global memory
+};
+
+// Of the races between two lines, the one that shows the mistake best has the highest.
+int clarityOf(const Race& race);
+inline constexpr int kWithinAWarp = 0;  // the lowest
+
 Finding describeRace(const LaunchShape& shape, const Allocation& allocation, std::uint64_t offset,
-                     const Racer& later, const Racer& earlier, bool lostUpdate);
+                     const Race& race);
 
 }  // namespace gridstride::sim

@@ -20,7 +20,8 @@ std::string_view consequenceOf(Use use) {
 
 std::string_view adviceFor(const Origin& origin) {
   if (origin.shuffled) {
-    return "A lane that has returned, or that the block does not have, gives nothing to a shuffle. "
+    return "A lane gives nothing to a shuffle if it has returned, or is not in the block or the "
+           "mask. "
            "What should the lanes without data contribute?";
   }
   switch (origin.allocation != nullptr ? origin.allocation->kind() : MemoryKind::Local) {
@@ -62,12 +63,15 @@ void UndefinedCheck::onUse(const Origin& origin, const Site& site, Use use) {
       consequenceOf(use), elsewhere ? fmt::format(" on line {}", site.where.line) : ""));
   if (elsewhere) finding.related.push_back({site.where, "where the value is used"});
   finding.advice = adviceFor(origin);
-  reported_[{origin.site, memory}] = &journal_.add(std::move(finding));
+  reported_[{origin.site, memory}] = {&journal_.add(std::move(finding)),
+                                      memory + origin.offset / 4 * 4};
 }
 
 void UndefinedCheck::finish() {
-  for (const auto& [read, finding] : reported_) {
-    if (journal_.raced.contains(read)) journal_.withdraw(*finding);
+  for (const auto& [read, report] : reported_) {
+    if (journal_.raced.contains(read) || journal_.racedWords.contains(report.word)) {
+      journal_.withdraw(*report.finding);
+    }
   }
 }
 

@@ -21,8 +21,13 @@ class UndefinedCheck {
   void finish();
 
  private:
+  struct Report {
+    const Finding* finding;
+    Address word;
+  };
+
   Journal& journal_;
-  std::map<std::pair<const Site*, Address>, const Finding*> reported_;
+  std::map<std::pair<const Site*, Address>, Report> reported_;
 };
 
 }  // namespace gridstride::sim

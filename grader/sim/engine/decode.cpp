@@ -1,15 +1,19 @@
 // Turns a function's body into steps: finds its basic blocks, orders them, and hands each
 // instruction to its family.
+#include <algorithm>
 #include <set>
 #include <stdexcept>
 
 #include "sim/engine/decoder.h"
+#include "sim/engine/effects.h"
 #include "sim/engine/flow.h"
+#include "sim/program.h"
 #include "sim/steps/families.h"
 
 namespace gridstride::sim {
 namespace {
 
+using Graph = std::vector<std::vector<std::size_t>>;
 using Family = void (*)(Decoder&, const ptx::Instruction&);
 
 Family familyOf(const std::string& opcode) {
@@ -100,8 +104,8 @@ class Blocks {
     return block + 1;
   }
 
-  std::vector<std::vector<std::size_t>> successors() const {
-    std::vector<std::vector<std::size_t>> all(count());
+  Graph successors() const {
+    Graph all(count());
     for (std::size_t block = 0; block + 1 < count(); ++block) {
       std::set<std::size_t> targets;
       for (const std::size_t k : targetsOf(body(block).back())) targets.insert(startingAt(k));
@@ -136,20 +140,68 @@ class Blocks {
   std::vector<std::size_t> starts_;
 };
 
+// The header of the loop that ends at the last of `places`, if one does.
+std::optional<std::size_t> loopEndingAt(std::span<const FlowOrder::Place> places,
+                                        const FlowOrder& order, const Graph& successors) {
+  const auto [block, latch] = places.back();
+  if (latch) return block;
+  for (const std::size_t next : successors[block]) {
+    if (std::ranges::count(places, order.target(block, next)) != 0) return next;
+  }
+  return std::nullopt;
+}
+
+// Whether that loop holds a barrier of the student's, and has a way round that passes none.
+bool canSkipItsBarriers(Program& program, const Blocks& blocks, const Graph& successors,
+                        std::span<const FlowOrder::Place> places, std::size_t header) {
+  const auto waits = [&](const ptx::Instruction& instruction) {
+    return effectOf(instruction) == Effect::Barrier &&
+           program.siteOf(instruction.locations) != nullptr;
+  };
+  std::set<std::size_t> open;
+  bool anyBarrier = false;
+  for (auto place = std::ranges::find(places, FlowOrder::Place{header}); place != places.end();
+       ++place) {
+    const bool barrier = std::ranges::any_of(blocks.body(place->block), waits);
+    anyBarrier = anyBarrier || barrier;
+    if (!barrier) open.insert(place->block);
+  }
+  for (std::vector work = {header}; anyBarrier && !work.empty();) {
+    const std::size_t block = work.back();
+    work.pop_back();
+    if (open.erase(block) == 0) continue;
+    if (std::ranges::count(successors[block], header) != 0) return true;
+    work.insert(work.end(), successors[block].begin(), successors[block].end());
+  }
+  return false;
+}
+
 }  // namespace
 
 Routine decode(Program& program, const ptx::Function& function) {
   using Place = FlowOrder::Place;
   Decoder decoder(program, function);
   const Blocks blocks(function);
-  const FlowOrder order(blocks.successors());
+  const Graph successors = blocks.successors();
+  const FlowOrder order(successors);
   const std::vector<Place>& places = order.places();
+  // The optimiser merges loops, so their laps mean something only in a -G build.
+  const bool countsLaps =
+      !program.isOptimised() && std::ranges::any_of(function.body, [](const auto& any) {
+        return effectOf(any) == Effect::Barrier;
+      });
 
   std::vector<std::array<Pc, 2>> starts(blocks.count());  // of the block, and of its latch
   std::vector<std::pair<Pc*, Place>> jumps;
   for (std::size_t k = 0; k < places.size(); ++k) {
     const auto [block, latch] = places[k];
     starts[block][latch ? 1 : 0] = decoder.routine().steps.size();
+    const auto soFar = std::span(places).first(k + 1);
+    const auto header = countsLaps ? loopEndingAt(soFar, order, successors) : std::nullopt;
+    if (header && canSkipItsBarriers(program, blocks, successors, soFar, *header)) {
+      decoder.begin(nullptr);
+      emitLap(decoder, starts[*header][0]);
+    }
     std::optional<Place> next = Place{block};
     if (!latch) {
       for (const ptx::Instruction& instruction : blocks.body(block)) {

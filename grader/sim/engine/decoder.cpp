@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/engine/effects.h"
 #include "sim/engine/windows.h"
 #include "sim/program.h"
 #include "sim/steps/families.h"
@@ -108,6 +109,7 @@ void Decoder::spillAddressedParameters() {
 void Decoder::begin(const ptx::Instruction* instruction) {
   guard_ = kNoReg;
   category = instruction != nullptr ? Category::Other : Category::Glue;
+  effect_ = instruction != nullptr ? effectOf(*instruction) : Effect::None;
   if (instruction == nullptr) return;
   // In a student's function, code with no line of the student's keeps the line before it.
   const Site* site = program_.siteOf(instruction->locations);
@@ -127,6 +129,7 @@ void Decoder::add(std::unique_ptr<Step> step) {
   step->guardFlip = guardFlip_;
   step->site = site_;
   step->library = library_;
+  step->effect = effect_;
   step->category = std::exchange(category, Category::Glue);
   routine_.steps.push_back(std::move(step));
 }

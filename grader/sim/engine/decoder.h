@@ -48,6 +48,8 @@ class Decoder {
   Pointer pointer(const ptx::Operand& address, bool sharedSpace);
   Reg constant(std::uint64_t bits);
   Reg temporary(unsigned planes);
+  Reg unset(unsigned planes) { return addPlanes(planes, false); }
+  bool inLibrary() const { return library_; }
   Reg carry() const { return carry_; }
 
   // A register, or a .param variable of a call. Nothing for any other name.
@@ -96,6 +98,7 @@ class Decoder {
   Reg guard_ = kNoReg;
   LaneMask guardFlip_ = 0;
   const Site* site_ = nullptr;
+  Effect effect_ = Effect::None;
   bool library_ = false;
   bool students_ = false;  // the function is in one of the student's files
 };

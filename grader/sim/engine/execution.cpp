@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/checks/tally.h"
+#include "sim/engine/paths.h"
 #include "sim/engine/windows.h"
 #include "sim/steps/waiting.h"
 #include "support/error.h"
@@ -88,6 +89,7 @@ std::unique_ptr<Block> Execution::startBlock() {
     warp.id = {block->rank, std::exchange(first, first + kWarpSize)};
     warp.alive = threads >= kWarpSize ? kAllLanes : laneBit(threads) - 1;
     warp.park({nullptr, 0, warp.alive});
+    warp.laps.clear();
   }
   notify(&Observer::onBlockStart, block->rank);
   return block;
@@ -148,7 +150,11 @@ void Execution::runWarp(Block& block, Warp& warp) {
 }
 
 LaneMask Execution::guardedLanes(Cursor& cursor, const Step& step) {
-  cursor.require(step, {step.guard, 1}, cursor.lanes, Use::Branch);
+  // The optimiser inlines the maths library, whose branches are no more than arithmetic.
+  if ((cursor.registers.doubtful(step.guard) & cursor.lanes) != 0 &&
+      !(program.isOptimised() && onlySelects(cursor.frame.routine, cursor.pc - 1))) {
+    cursor.require(step, {step.guard, 1}, cursor.lanes, Use::Branch);
+  }
   return cursor.lanes & (trueLanes(cursor.registers[step.guard]) ^ step.guardFlip);
 }
 

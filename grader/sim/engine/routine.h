@@ -25,6 +25,9 @@ enum class Category : std::uint8_t {
   Shuffle,
 };
 
+// What a step does besides working out values for its own thread.
+enum class Effect : std::uint8_t { None, Visible, Barrier };
+
 // One decoded instruction, or a part of one.
 class Step {
  public:
@@ -41,6 +44,7 @@ class Step {
   const Site* site = nullptr;  // null in a toolkit's code, which has its caller's
   bool library = false;        // a toolkit's code, even if it is inlined into the student's
   Category category = Category::Glue;
+  Effect effect = Effect::None;
   std::uint8_t flops = 0;
 };
 

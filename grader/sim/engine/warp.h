@@ -23,6 +23,14 @@ struct Group {
   const Step& waitingAt() const { return *frame->routine.steps[pc - 1]; }
 };
 
+// How often each lane has gone round a loop since its block last passed a barrier. They are counted
+// only for loops with a way round their barriers.
+struct Laps {
+  const Routine* routine = nullptr;
+  Pc first = 0, last = 0;  // the loop's steps
+  std::array<std::uint32_t, kWarpSize> count{};
+};
+
 struct Warp {
   // Adds lanes, which join any that are in the same state at the same place.
   void park(const Group& group);
@@ -38,6 +46,7 @@ struct Warp {
   WarpId id;
   LaneMask alive = 0;
   std::vector<Group> groups;
+  std::vector<Laps> laps;
 
   // For telling a loop that waits for another thread from one that works.
   bool polled = false;   // since the last back edge it has read something that others may change

@@ -61,6 +61,8 @@ class Arithmetic final : public Step {
   // A shift or an `|` that the student wrote computes, unless part of the word is defined, as in a
   // bit field. One that the optimiser wrote may only be packing a struct.
   bool spoilsWholeWords = false;
+  // The first two inputs are integers that are multiplied, so a 0 in one hides the other.
+  bool multiplies = false;
 
  private:
   struct Role {
@@ -68,6 +70,16 @@ class Arithmetic final : public Step {
     bool moved = false;
     std::uint32_t bits = 0;
   };
+
+  bool isDefinedZero(const Registers& registers, unsigned input, int lane) const {
+    for (unsigned k = 0; k < readCount_; ++k) {
+      if (roles_[k].input != input) continue;
+      const std::uint32_t bits =
+          registers[read_[k]].lane[lane] | registers.doubt(read_[k], lane).bits;
+      if ((bits & roles_[k].bits) != 0) return false;
+    }
+    return true;
+  }
 
   // Through an operation that only moves bits, the undefined ones are those that differ between
   // running it with them all 0 and all 1. Any other operation spoils its whole result.
@@ -83,6 +95,8 @@ class Arithmetic final : public Step {
       forEachLane(cursor.registers.doubtful(read_[k]) & doubtful & ~spoiled, [&](int lane) {
         const Doubt doubt = cursor.doubt(*this, read_[k], lane);
         if ((doubt.bits & role.bits) == 0) return;
+        if (multiplies && role.input < 2 && isDefinedZero(cursor.registers, 1 - role.input, lane))
+          return;
         const bool spoils = !role.moved || (spoilsWholeWords && doubt.bits == ~0U);
         if (spoils || (touched & laneBit(lane)) == 0) origins[lane] = doubt.origin;
         touched |= laneBit(lane);
@@ -146,6 +160,19 @@ Reg emitHelper(Decoder& decoder, const char* opcode, const char* type,
   return result;
 }
 
+// nvcc folds a sum or product of a variable that nothing sets to this NaN, and inside a loop it
+// gives no warning.
+bool isFoldedUnset(const Decoder& decoder, const ptx::Instruction& instruction,
+                   const ptx::Operand& operand) {
+  using enum ptx::Operand::Kind;
+  const bool nan = (operand.kind == Float32 && operand.value == 0x7fc00000) ||
+                   (operand.kind == Float64 && operand.value == 0x7ff8000000000000);
+  const std::string& opcode = instruction.opcode;
+  return nan && !decoder.program().isOptimised() && !decoder.inLibrary() &&
+         (opcode == "add" || opcode == "sub" || opcode == "mul" || opcode == "div" ||
+          opcode == "fma");
+}
+
 // The frame pointer plus a constant is the address of one of the frame's variables.
 bool decodeFrameAddress(Decoder& decoder, const ptx::Instruction& instruction) {
   const std::vector<ptx::Operand>& operands = instruction.operands;
@@ -179,12 +206,17 @@ void decodeArithmetic(Decoder& decoder, const ptx::Instruction& instruction) {
   }
   std::vector<Reg> inputs;
   for (std::size_t k = 0; k < operation.inputs.size(); ++k) {
-    inputs.push_back(decoder.input(instruction.operands[k + 1], operation.inputs[k]));
+    const ptx::Operand& operand = instruction.operands[k + 1];
+    inputs.push_back(isFoldedUnset(decoder, instruction, operand)
+                         ? decoder.unset(2)
+                         : decoder.input(operand, operation.inputs[k]));
   }
 
   if (decoder.category != Category::Glue) decoder.category = Category::Arithmetic;
   auto& step = decoder.emit<Arithmetic>(operation.compute, operation.flags);
   step.flops = operation.flops;
+  step.multiplies = (instruction.opcode == "mul" || instruction.opcode == "mad") &&
+                    operation.inputs[0] <= ptx::Type::S64;
   step.spoilsWholeWords =
       !decoder.program().isOptimised() &&
       (instruction.opcode == "shl" || instruction.opcode == "shr" || instruction.opcode == "or");

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "sim/checks/barrier_check.h"
 #include "sim/steps/families.h"
 #include "sim/steps/waiting.h"
@@ -30,6 +32,23 @@ class Barrier final : public Step {
   }
 };
 
+class Lap final : public Step {
+ public:
+  explicit Lap(Pc first) : first_(first) {}
+
+  void run(Cursor& cursor, LaneMask active) const override {
+    std::vector<Laps>& all = cursor.warp.laps;
+    auto laps = std::ranges::find_if(all, [&](const Laps& known) {
+      return known.routine == &cursor.frame.routine && known.last == cursor.pc;
+    });
+    if (laps == all.end()) laps = all.insert(laps, {&cursor.frame.routine, first_, cursor.pc});
+    for (int lane = 0; lane < kWarpSize; ++lane) laps->count[lane] += active >> lane & 1;
+  }
+
+ private:
+  Pc first_;
+};
+
 const Barrier& barrierOf(const Group& group) {
   return static_cast<const Barrier&>(group.waitingAt());
 }
@@ -50,13 +69,14 @@ struct Gathering {
   bool scattered = false;  // they are not all at the same place
 };
 
-Gathering gather(Block& block, unsigned number) {
+Gathering gather(const Execution& execution, Block& block, unsigned number) {
   Gathering gathering;
   forEachWaiting(block, [&](const Warp&, const Group& group) {
     const Barrier& barrier = barrierOf(group);
     if (barrier.numberFor(group) != number) return;
     if (gathering.first == nullptr) gathering.first = &group;
-    gathering.scattered = gathering.scattered || !atSamePlace(*gathering.first, group);
+    gathering.scattered = gathering.scattered ||
+                          !atSamePlace(*gathering.first, group, execution.program.isOptimised());
     gathering.threads += std::popcount(group.lanes);
     if (barrier.reduction == Barrier::Reduction::None) return;
     gathering.votes +=
@@ -82,6 +102,7 @@ void release(Execution& execution, Block& block, unsigned number, const Gatherin
       group.frame->registers.assign(barrier.result, broadcast(value), group.lanes);
     }
     warp.wake(Group::State::AtBarrier, lanes);
+    warp.laps.clear();
   }
   block.arrived[number] = 0;
   execution.notify(&Observer::onBarrier, block.rank, site);
@@ -102,13 +123,16 @@ bool releaseBarriers(Execution& execution, Block& block) {
   for (const Warp& warp : block.warps) alive += std::popcount(warp.alive);
   bool released = false;
   forEachLane(barriersInUse(block), [&](int number) {
-    const Gathering gathering = gather(block, number);
+    const Gathering gathering = gather(execution, block, number);
     const std::uint32_t named = barrierOf(*gathering.first).threadsFor(*gathering.first);
     if (gathering.threads + block.arrived[number] < (named != 0 ? std::min(named, alive) : alive)) {
       return;
     }
     // A barrier with a thread count is made for meeting from different places.
     if (gathering.scattered && named == 0) reportDivergentBarrier(execution, block);
+    if (named == 0 && alive < execution.launch.shape.block.count()) {
+      checkSkippedInLoop(execution, block, *gathering.first);
+    }
     release(execution, block, number, gathering);
     released = true;
   });
@@ -124,9 +148,12 @@ void breakDeadlock(Execution& execution, Block& block) {
     inWarp = true;
   }
   if (inWarp) return;
-  forEachLane(barriersInUse(block),
-              [&](int number) { release(execution, block, number, gather(block, number)); });
+  forEachLane(barriersInUse(block), [&](int number) {
+    release(execution, block, number, gather(execution, block, number));
+  });
 }
+
+void emitLap(Decoder& decoder, Pc first) { decoder.emit<Lap>(first); }
 
 void decodeBarrier(Decoder& decoder, const ptx::Instruction& instruction) {
   if (instruction.has("warp")) return decodeWarpBarrier(decoder, instruction);

@@ -1,5 +1,7 @@
+#include "sim/engine/effects.h"
 #include "sim/engine/execution.h"
 #include "sim/steps/families.h"
+#include "sim/storage.h"
 
 namespace gridstride::sim {
 namespace {
@@ -22,6 +24,7 @@ class Call final : public Step {
   Call(const ptx::Function* function, Reg pointer, std::vector<Planes> arguments,
        std::vector<Planes> results)
       : function_(function),
+        maths_(function != nullptr && isBranchingMaths(*function)),
         pointer_(pointer),
         arguments_(std::move(arguments)),
         results_(std::move(results)) {}
@@ -36,7 +39,9 @@ class Call final : public Step {
     }
     if (function_ != nullptr) {
       if (routine_ == nullptr) routine_ = &program.routine(*function_);
-      return enter(cursor, *routine_, active);
+      if (maths_) active &= ~spoilResults(cursor, active);
+      if (active != 0) enter(cursor, *routine_, active);
+      return;
     }
     cursor.require(*this, {pointer_, 2}, active, Use::Address);
     while (active != 0) {
@@ -52,6 +57,25 @@ class Call final : public Step {
   }
 
  private:
+  // Lanes with an undefined argument make no call and get an undefined result, which may yet prove
+  // dead. Returns those lanes.
+  LaneMask spoilResults(Cursor& cursor, LaneMask active) const {
+    LaneMask spoiled = 0;
+    for (const Planes argument : arguments_) {
+      forEachLane(cursor.registers.doubtful(argument.first) & active & ~spoiled, [&](int lane) {
+        Doubt doubt{~0U, cursor.doubt(*this, argument.first, lane).origin};
+        doubt.origin.computed = true;
+        for (const Planes result : results_) {
+          for (Reg reg = result.first; reg < result.first + result.count; ++reg) {
+            cursor.registers.setDoubt(reg, lane, doubt);
+          }
+        }
+        spoiled |= laneBit(lane);
+      });
+    }
+    return spoiled;
+  }
+
   const ptx::Function& callee(Cursor& cursor, Address target, int lane) const {
     const ptx::Function* function = cursor.execution.program.functionAt(target);
     if (function != nullptr && function->defined && !function->kernel) return *function;
@@ -75,6 +99,7 @@ class Call final : public Step {
   }
 
   const ptx::Function* function_;
+  bool maths_;
   Reg pointer_;
   std::vector<Planes> arguments_, results_;
   mutable Routine* routine_ = nullptr;
@@ -93,6 +118,9 @@ class Return final : public Step {
             active);
     cursor.warp.park({frame.caller, frame.returnPc, active});
     leaveFrame(frame, active);
+    if (frame.inside == 0 && !library) {
+      for (const auto& local : frame.locals) Storage(*local).retire();
+    }
     cursor.leave(active);
   }
   std::vector<Pc> successors(Pc /*pc*/) const override { return {}; }

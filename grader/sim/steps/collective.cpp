@@ -2,6 +2,7 @@
 // may come to them from different places, and wait until all of the mask have.
 #include <algorithm>
 
+#include "sim/checks/barrier_check.h"
 #include "sim/steps/families.h"
 #include "sim/steps/waiting.h"
 
@@ -17,6 +18,11 @@ struct Meeting {
 class Collective : public Step {
  public:
   void run(Cursor& cursor, LaneMask active) const final {
+    const Plane& masks = cursor.registers[members];
+    if (const LaneMask strangers = active & ~trueLanes(masks); strangers != 0) {
+      const int lane = std::countr_zero(strangers);
+      reportOutsideMask(cursor, *this, lane, masks.lane[lane]);
+    }
     if ((awaited(cursor.registers, active) & cursor.warp.alive & ~active) != 0) {
       return cursor.park(active, cursor.pc, Group::State::AtWarpSync);
     }
@@ -77,6 +83,7 @@ class Shuffle final : public Collective {
     Registers& registers = cursor.registers;
     cursor.require(*this, {distance_, 1}, lanes, Use::Address);
     const LaneMask sound = meeting.present & ~meeting.values.doubtful(0);
+    const Plane masks = registers[members];
     Plane values, inRange, sources;
     LaneMask doubtful = 0;
     for (int lane = 0; lane < kWarpSize; ++lane) {
@@ -85,16 +92,16 @@ class Shuffle final : public Collective {
       inRange.lane[lane] = source >= 0 ? ~0U : 0U;
       sources.lane[lane] = source >= 0 ? source : lane;
       values.lane[lane] = meeting.values[0].lane[sources.lane[lane]];
-      doubtful |= (~sound >> sources.lane[lane] & 1) << lane;
+      doubtful |= (~(sound & masks.lane[lane]) >> sources.lane[lane] & 1) << lane;
     }
     registers.assign(result, values, lanes);
     registers.assign(flag, inRange, lanes);
     forEachLane(doubtful & lanes, [&](int lane) {
       const int source = sources.lane[lane];
-      if ((meeting.present & laneBit(source)) != 0) {
+      if ((meeting.present & masks.lane[lane] & laneBit(source)) != 0) {
         return registers.setDoubt(result, lane, meeting.values.doubt(0, source));
       }
-      registers[result].lane[lane] = 0;
+      if ((meeting.present & laneBit(source)) == 0) registers[result].lane[lane] = 0;
       const Origin origin{.site = &cursor.siteOf(*this),
                           .offset = sources.lane[lane],
                           .thread = cursor.threadOf(lane),

@@ -1,5 +1,7 @@
 #include <cstring>
 
+#include "sim/engine/effects.h"
+#include "sim/engine/split_vectors.h"
 #include "sim/steps/memory_step.h"
 
 namespace gridstride::sim {
@@ -156,6 +158,32 @@ class Store final : public MemoryStep {
   Pieces from_;
 };
 
+// Refuses, as one access, the two words that follow if they are not aligned as one.
+class AlignedPair final : public MemoryStep {
+ public:
+  AlignedPair(const Pointer& pointer, AccessKind kind)
+      : MemoryStep(pointer, 8, kind, Ordering::Plain), low_(pointer.base) {}
+
+  void run(Cursor& cursor, LaneMask active) const override {
+    LaneMask odd = 0;
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      odd |= cursor.registers[low_].lane[lane] % 8 != 0 ? kLaneBits[lane] : 0;
+    }
+    if ((odd & active) != 0) access(cursor, odd & active, nullptr, [](const Reach&) {});
+  }
+
+ private:
+  Reg low_;
+};
+
+void emitPairCheck(Decoder& decoder, const ptx::Instruction& instruction, AccessKind kind) {
+  if (decoder.program().isOptimised()) return;
+  const auto address = splitVectorAt(decoder.function(), instruction);
+  if (address && decoder.planesOf(address->name)) {
+    decoder.emit<AlignedPair>(decoder.pointer(*address, false), kind);
+  }
+}
+
 // A kernel's argument, which is the same for every thread.
 class LoadArgument final : public Step {
  public:
@@ -222,6 +250,7 @@ bool loadParameter(Decoder& decoder, const ptx::Operand& address, ptx::Type type
 void decodeLoad(Decoder& decoder, const ptx::Instruction& instruction) {
   const ptx::Type type = typeOf(instruction);
   const ptx::Operand& address = instruction.operands.at(1);
+  emitPairCheck(decoder, instruction, AccessKind::Read);
   std::vector<Planes> targets;
   Pieces pieces;
   for (const ptx::Operand& element : elementsOf(instruction.operands.at(0))) {
@@ -229,8 +258,9 @@ void decodeLoad(Decoder& decoder, const ptx::Instruction& instruction) {
   }
   if (!inParameterSpace(instruction) || !loadParameter(decoder, address, type, targets)) {
     const Pointer pointer = decoder.pointer(address, inSharedSpace(instruction));
-    const bool speculative =
-        decoder.program().isOptimised() && pointer.shared && pointer.base == decoder.constant(0);
+    const bool speculative = decoder.program().isOptimised() && pointer.shared &&
+                             pointer.base == decoder.constant(0) &&
+                             !isSurelyUsed(decoder.function(), instruction);
     emitAccess<Load>(decoder, type, pointer,
                      orderingOf(instruction, speculative ? Ordering::Speculative : Ordering::Plain),
                      pieces);
@@ -242,6 +272,7 @@ void decodeStore(Decoder& decoder, const ptx::Instruction& instruction) {
   if (instruction.has("async") || instruction.has("bulk")) throw Unsupported{};
   const ptx::Type type = typeOf(instruction);
   const ptx::Operand& address = instruction.operands.at(0);
+  emitPairCheck(decoder, instruction, AccessKind::Write);
   const auto variable =
       inParameterSpace(instruction) ? decoder.parameterVariable(address.name) : std::nullopt;
   std::uint64_t offset = address.value;

@@ -98,3 +98,43 @@ extern "C" __global__ void heapAfterFree(int* out, const int* in, int n) {
 extern "C" __global__ void freeOfABuffer(int* out, const int* in, int n) {
   free(out);  // <--
 }
+
+__device__ int* digitsOf(int number) {
+  int digits[2] = {number % 10, number / 10};
+  int* first = digits;
+  return first;
+}
+
+// <<<1, 32>>> use-after-free: digits[1] is read after the function that declares it has returned (debug only)
+extern "C" __global__ void localOfAFinishedCall(int* out, const int* in, int n) {
+  const int* digits = digitsOf(threadIdx.x);
+  out[threadIdx.x] = digits[1];  // <--
+}
+
+// Threads past the end of a row race for the next row, before any runs off the last.
+// <<<40, 32>>> out-of-bounds: out[1000] is written
+extern "C" __global__ void noGuardInTwoDimensions(int* out, const int* in, int n) {
+  out[blockIdx.x * 25 + threadIdx.x] = threadIdx.x;  // <--
+}
+
+// <<<1, 32>>> misaligned-access: 8 bytes are read at byte 4 of in
+extern "C" __global__ void pairOffByOne(int* out, const int* in, int n) {
+  const int2 pair = reinterpret_cast<const int2*>(in + 1)[threadIdx.x];  // <--
+  out[threadIdx.x] = pair.x * pair.y;
+}
+
+// <<<1, 32>>> misaligned-access: 8 bytes are written at byte 4 of out
+extern "C" __global__ void pairPointerOffByOne(int* out, const int* in, int n) {
+  float2* pairs = reinterpret_cast<float2*>(out + 1);
+  pairs[threadIdx.x] = make_float2(n, 2);  // <--
+}
+
+struct Edge {
+  int from, to;
+};
+
+// <<<1, 32>>> clean
+extern "C" __global__ void structOfTwoWordsOffByOne(int* out, const int* in, int n) {
+  const Edge edge = reinterpret_cast<const Edge*>(in + 1)[threadIdx.x];
+  reinterpret_cast<int2*>(out)[threadIdx.x] = {edge.from, edge.to};
+}

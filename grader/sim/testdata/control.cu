@@ -129,3 +129,72 @@ extern "C" __global__ void endlessOuterLoop(int* out, const int* in, int n) {
     for (int k = 0; k < 100; ++k) out[i] = k;
   }
 }
+
+// <<<1, 64>>> divergent-barrier: only some threads (debug only)
+extern "C" __global__ void barrierSkippedInALoop(int* out, const int* in, int n) {
+  __shared__ int part[64];
+  int t = threadIdx.x;
+  part[t] = in[t];
+  __syncthreads();
+  for (int step = 32; step > 0; step /= 2) {
+    if (t < step) {
+      part[t] += part[t + step];
+      __syncthreads();  // <--
+    }
+  }
+  out[t] = part[0];
+}
+
+// <<<1, 64>>> clean
+extern "C" __global__ void threadsLeaveALoopWithABarrier(int* out, const int* in, int n) {
+  for (int k = threadIdx.x; k < 300; k += 64) {
+    if (in[k / 64] % 2 == 0) __syncthreads();
+    out[k] = k;
+  }
+}
+
+// The threads that skip it race and read unwritten memory before they come to the second barrier.
+// <<<1, 64>>> divergent-barrier
+extern "C" __global__ void skippedBarrierComesBeforeItsRaces(int* out, const int* in, int n) {
+  __shared__ int tile[64];
+  int t = threadIdx.x;
+  if (t >= 32) {
+    tile[t - 32] = in[t];
+    __syncthreads();  // <--
+  }
+  out[t] = 2 * tile[t % 32];
+  __syncthreads();
+  out[64 + t] = out[63 - t];
+}
+
+// <<<1, 64>>> data-race
+extern "C" __global__ void raceComesBeforeTheBarrierThatItSplits(int* out, const int* in, int n) {
+  __shared__ volatile int busy;
+  if (threadIdx.x == 0) busy = 0;
+  __syncthreads();
+  if (threadIdx.x == 40) busy = 1;  // <--
+  if (busy) {                       // <--
+    __syncthreads();
+    out[threadIdx.x] = 1;
+  }
+  __syncthreads();
+}
+
+// <<<1, 32>>> divergent-barrier: a lane makes this warp operation with a mask that leaves it out
+extern "C" __global__ void maskTooShort(int* out, const int* in, int n) {
+  out[threadIdx.x] = __shfl_xor_sync(0xffff, in[threadIdx.x], 1);  // <--
+}
+
+// <<<1, 64>>> divergent-barrier
+extern "C" __global__ void barrierInOneArm(int* out, const int* in, int n) {
+  __shared__ int tile[64];
+  int t = threadIdx.x;
+  if (t >= 32) {
+    tile[t] = in[t];
+    __syncthreads();  // <--
+    out[t] = tile[t - 32];
+  } else {
+    tile[t] = tile[t + 32] + 1;
+  }
+  for (int round = 0; round < in[2]; ++round) __syncthreads();
+}

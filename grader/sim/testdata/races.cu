@@ -198,3 +198,39 @@ extern "C" __global__ void gridBarrier(int* out, const int* in, int n) {
 extern "C" __global__ void gridBarrierInAPlainLaunch(int* out, const int* in, int n) {
   cooperative_groups::this_grid().sync();  // <--
 }
+
+// <<<1, 64>>> data-race: one thread writes scale
+extern "C" __global__ void noBarrierAfterAScalar(int* out, const int* in, int n) {
+  __shared__ int scale;
+  if (threadIdx.x == 63) scale = in[3];        // <--
+  out[threadIdx.x] = in[threadIdx.x] * scale;  // <--
+}
+
+// The optimiser has every thread load the scalar.
+// <<<1, 64>>> clean
+extern "C" __global__ void onlyItsWriterUsesAScalar(int* out, const int* in, int n) {
+  __shared__ int parts[64];
+  parts[threadIdx.x] = in[threadIdx.x];
+  out[threadIdx.x] = threadIdx.x == in[0] ? parts[0] : 7;
+}
+
+// Only the later of a thread's two reads is remembered, but the earlier is no unset read.
+// <<<1, 64>>> data-race (debug only)
+extern "C" __global__ void raceOutranksEveryReadOfItsWord(int* out, const int* in, int n) {
+  __shared__ int tile[64];
+  int t = threadIdx.x;
+  tile[t] = in[t];  // <--
+  if (t < 32) out[t] = 2 * tile[t + 32];
+  if (t < 32) out[t + 32] = 3 * tile[t + 32];  // <--
+}
+
+// <<<1, 32>>> data-race
+extern "C" __global__ void unrolledInLockstep(int* out, const int* in, int n) {
+  __shared__ volatile int part[36];
+  int t = threadIdx.x;
+  part[t] = part[32 + t % 4] = 1;
+  __syncthreads();
+  part[t] += part[t + 4];  // <--
+  part[t] += part[t + 2];
+  part[t] += part[t + 1];
+}

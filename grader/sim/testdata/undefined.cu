@@ -140,3 +140,43 @@ extern "C" __global__ void fieldNotZeroed(int* out, const int* in, int n) {
   buckets[in[1]].count = 0;
   out[0] = buckets[in[1]].count + buckets[in[1]].sums[in[2]];  // <--
 }
+
+// <<<1, 32>>> uninitialized-read: a value is taken from lane 16
+extern "C" __global__ void shuffleFromOutsideTheMask(int* out, const int* in, int n) {
+  const unsigned half = threadIdx.x < 16 ? 0xffff : 0xffff0000;
+  out[threadIdx.x] = 1 + __shfl_xor_sync(half, in[threadIdx.x], 16);  // <--
+}
+
+// <<<1, 32>>> clean
+extern "C" __global__ void multipliedByZero(int* out, const int* in, int n) {
+  out[threadIdx.x] = 5 + in[0] * out[32 + threadIdx.x];
+}
+
+// <<<1, 32>>> clean
+extern "C" __global__ void deadValuesThroughTheMathsLibrary(int* out, const int* in, int n) {
+  __shared__ float tile[32], curve[32];
+  int t = threadIdx.x;
+  if (t < 16) tile[t] = t;
+  __syncthreads();
+  curve[31 - t] = exp(-double{tile[t]}) + sinf(tile[t]) + powf(tile[t], 1.5f);
+  __syncthreads();
+  if (t == 0) out[0] = curve[in[20]];
+}
+
+// <<<1, 32>>> uninitialized-read: out[32] is read
+extern "C" __global__ void liveValueThroughTheMathsLibrary(int* out, const int* in, int n) {
+  out[threadIdx.x] = exp(out[32 + threadIdx.x] * 0.5);  // <--
+}
+
+// <<<1, 32>>> uninitialized-read: a variable is used (debug only)
+extern "C" __global__ void neverSetAndUsedInALoop(int* out, const int* in, int n) {
+  float weight, sum = 0;
+  for (int k = 0; k < in[3]; ++k) sum += weight * in[k];  // <--
+  out[threadIdx.x] = sum;
+}
+
+// <<<1, 32>>> clean
+extern "C" __global__ void notANumberOnPurpose(int* out, const int* in, int n) {
+  float value = threadIdx.x < 5 ? NAN : 1.0f;
+  out[threadIdx.x] = isnan(value + in[1]);
+}
