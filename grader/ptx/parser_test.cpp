@@ -96,7 +96,8 @@ TEST(Parser, ReadsAKernelsSignature) {
 TEST(Parser, WithoutDebugDataMangledNamesTellWhatTheyCan) {
   EXPECT_THAT(kernel().parameters[0].debugType,
               FieldsAre("float", 4, ElementsAre(), true, testing::_));
-  EXPECT_THAT(kernel().parameters[1].debugType, FieldsAre("int", 4, ElementsAre(), false));
+  EXPECT_THAT(kernel().parameters[1].debugType,
+              FieldsAre("int", 4, ElementsAre(), false, testing::_));
   EXPECT_THAT(kernel().variables, testing::Contains(Field(&Variable::sourceName, "tile")));
   EXPECT_EQ(sample().variables[5].sourceName, "dynamic");
 }
