@@ -59,6 +59,7 @@ inline std::optional<toolchain::Toolkit> secondToolkit() {
 inline std::string textOf(const Finding& finding) {
   std::string text = std::string(toString(finding.code)) + ": " + finding.message;
   for (const std::string& detail : finding.details) text += "\n  " + detail;
+  for (const RelatedLine& related : finding.related) text += "\n  " + related.role;
   return text;
 }
 

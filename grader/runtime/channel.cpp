@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstring>
 
 namespace gridstride::runtime {
 namespace {
@@ -68,7 +69,7 @@ bool Channel::read(std::uint64_t address, std::span<std::byte> bytes) {
     const Message piece = answer();
     if (piece[0] == 0) return false;
     if (piece.payload.size() != size) throw Nonsense{};
-    std::ranges::copy(asBytes(piece.payload), bytes.begin() + done);
+    std::memcpy(bytes.data() + done, piece.payload.data(), size);
   }
   return true;
 }

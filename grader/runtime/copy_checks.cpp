@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "support/text.h"
 
 namespace gridstride::runtime {
@@ -130,13 +132,19 @@ void checkPageable(State& state, const Call& call, Side& side) {
   state.report(addressOfPointer(state, call, side).value_or(finding));
 }
 
+// Each later copy through a null pointer most likely has the same cause.
+Status refuseNull(State& state, const Call& call, const Side& side) {
+  if (std::exchange(state.nullCopied, true)) return Status::InvalidValue;
+  Finding finding = badCopy(call, fmt::format("the {} is a null pointer", side.role),
+                            "Was it allocated before this line, and did that succeed? A function "
+                            "that allocates into its own parameter changes only its copy of the "
+                            "pointer.");
+  if (state.emptyAllocation) finding.related.push_back(*state.emptyAllocation);
+  return refuse(state, std::move(finding));
+}
+
 Status checkPointer(State& state, const Call& call, const Side& side) {
-  if (side.address == 0) {
-    return refuse(state, badCopy(call, fmt::format("the {} is a null pointer", side.role),
-                                 "Was it allocated before this line, and did that succeed? A "
-                                 "function that allocates into its own parameter changes only its "
-                                 "copy of the pointer."));
-  }
+  if (side.address == 0) return refuseNull(state, call, side);
   if (side.onlyOnDevice() && side.pageable()) return refuseUnmapped(state, call, side);
   return side.pageable() ? Status::Success : checkAllocated(state, call, side);
 }

@@ -67,6 +67,19 @@ void writeBackMirrors(State& state, const RangeSet& written) {
   }
 }
 
+std::vector<sim::Allocation*> liveMemory(const State& state) {
+  std::vector<sim::Allocation*> memory;
+  for (const auto& [address, block] : state.liveBlocks) memory.push_back(block->allocation);
+  for (std::size_t i = 0; i < state.modules.size(); ++i) {
+    const sim::Program* program = state.modules[i].program;
+    for (const ptx::Variable& variable : state.options.modules[i]->variables) {
+      if (program == nullptr || variable.managed || variable.space == ptx::Space::Shared) continue;
+      if (auto* found = sim::Device::variable(*program, variable.name)) memory.push_back(found);
+    }
+  }
+  return memory;
+}
+
 sim::LaunchResult simulate(State& state, const LoadedKernel& kernel, sim::Launch& launch) {
   launch.heapBytes = state.heapBytes;
   launch.budget = state.budgetLeft;
@@ -74,8 +87,7 @@ sim::LaunchResult simulate(State& state, const LoadedKernel& kernel, sim::Launch
   launch.print = [&state](std::string_view text) {
     if (state.printed.size() < kMostPrinted) state.printed += text;
   };
-  std::vector<sim::Allocation*> memory;
-  for (const auto& [address, block] : state.liveBlocks) memory.push_back(block->allocation);
+  const std::vector<sim::Allocation*> memory = liveMemory(state);
   const LaunchContext context{kernel.name, *kernel.code, launch, memory};
   if (state.options.beforeLaunch) state.options.beforeLaunch(context);
   sim::LaunchResult result = state.device.run(*kernel.code, launch);

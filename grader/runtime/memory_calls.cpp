@@ -29,6 +29,13 @@ void nameBlock(State& state, Block& block, std::uint64_t address) {
   block.elementSize = object.targetSize;
 }
 
+Status givesNothing(State& state, const Call& call, Status status, const std::string& reason) {
+  if (!state.emptyAllocation && call.where) {
+    state.emptyAllocation = {call.where, fmt::format("this allocation {}", reason)};
+  }
+  return status;
+}
+
 // Allocating or freeing in a stream's order conflicts with any use that is not in order with it.
 void queueOwnership(State& state, const Call& call, const sim::Allocation& allocation) {
   Work work{.what = call.name, .where = call.where, .stream = call.stream};
@@ -139,9 +146,13 @@ Status allocate(State& state, Exchange& exchange) {
   const Memory kind = memoryOf(exchange.request[0]);
   call.bytes = exchange.request[1];
   call.async = kind == Memory::StreamOrdered;
+  if (exchange.request[4] != 0) {
+    return givesNothing(state, call, Status::InvalidValue,
+                        "was given a null pointer, where it needs the address of your pointer");
+  }
   if (const auto failure = state.inject(Injection::Target::Allocation, call)) return *failure;
   if (!state.streamOf(exchange.request[3], exchange)) return Status::InvalidResourceHandle;
-  if (call.bytes == 0) return Status::Success;
+  if (call.bytes == 0) return givesNothing(state, call, Status::Success, "was asked for 0 bytes");
 
   const sim::Label label{.allocatedAt = call.where};
   Block* block = nullptr;
@@ -151,7 +162,10 @@ Status allocate(State& state, Exchange& exchange) {
                  state.device.memory().allocate(sim::MemoryKind::Device, call.bytes, label)) {
     block = &state.addBlock(*made, Memory::Device, {});
   }
-  if (block == nullptr) return Status::MemoryAllocation;
+  if (block == nullptr) {
+    return givesNothing(state, call, Status::MemoryAllocation,
+                        "had no room for " + counted(call.bytes, "byte"));
+  }
   // The header turns cudaMallocHost of a typed pointer into cudaHostAlloc.
   block->madeBy = kind == Memory::Pinned ? "cudaMallocHost or cudaHostAlloc" : call.name;
   nameBlock(state, *block, exchange.request[2]);

@@ -30,7 +30,7 @@ struct LaunchContext {
   const std::string& name;  // as LaunchRecord::kernel
   const sim::Kernel& kernel;
   sim::Launch& launch;                       // `before` may add observers
-  std::span<sim::Allocation* const> memory;  // live device, managed and pinned memory; writable
+  std::span<sim::Allocation* const> memory;  // live allocations and device variables; writable
 };
 
 // How the simulated device and its runtime behave.

@@ -35,7 +35,7 @@ enum class Request : std::uint32_t {
   DeviceFacts,  // -> multiprocessors, kHz, memory, free memory, peak MB/s, heap; name
   SetHeap,      // bytes
   Reset,
-  Allocate,     // Memory, bytes, where the pointer goes, stream -> address
+  Allocate,     // Memory, bytes, where the pointer goes, stream, that place is null -> address
   Free,         // Memory, address, stream
   Register,     // address, bytes
   Unregister,   // address

@@ -100,12 +100,6 @@ std::optional<ShortCopy> shortUploadIn(State& state, const RangeSet& read) {
   return {};
 }
 
-std::optional<ShortCopy> anyShortUpload(State& state) {
-  RangeSet everything;
-  everything.add(Range{0, UINT64_MAX});
-  return shortUploadIn(state, everything);
-}
-
 void blameShortUpload(const ShortCopy& upload, Finding& finding) {
   finding.details.push_back(fmt::format("The copy into {} moved {} of its {}. {}", upload.name,
                                         upload.bytes, counted(upload.size, "byte"),

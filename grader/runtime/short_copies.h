@@ -14,7 +14,6 @@ void forgiveShortUploads(State& state);
 
 // The likeliest reason why a kernel finds only the start of an array filled.
 std::optional<ShortCopy> shortUploadIn(State& state, const RangeSet& read);
-std::optional<ShortCopy> anyShortUpload(State& state);
 void blameShortUpload(const ShortCopy& upload, Finding& finding);
 
 // Host code touches an address, which may be one that a download left out.

@@ -37,7 +37,8 @@ struct ShortDownload {
 // What a mark stands for; see undefined_values.h.
 struct UndefinedSource {
   const sim::Allocation* allocation = nullptr;
-  std::uint64_t hostBase = 0;  // where its start would be on the host, by the latest copy
+  Range arrived;               // on the host, by the latest copy or row
+  std::uint64_t hostBase = 0;  // where the allocation's start would then be
   std::string carrier;         // "cudaMemcpy"
   SourceLine carriedAt;
   std::optional<sim::UndefinedOrigin> origin;  // of the first such word, if a kernel copied it
@@ -109,6 +110,8 @@ struct State {
   std::map<std::uint64_t, Block*> liveBlocks;      // by address
   std::vector<HostObject> hostBuffers;
   std::uint64_t registeredBytes = 0;
+  std::optional<RelatedLine> emptyAllocation;  // the first, which a null pointer may come from
+  bool nullCopied = false;
   UndefinedValues undefined;
   std::optional<ShortDownload> shortDownload;  // the latest
   bool watchChanged = false;                   // other than by the schedule

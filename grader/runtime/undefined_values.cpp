@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <utility>
 
 #include "runtime/marks.h"
 #include "runtime/short_copies.h"
@@ -36,15 +38,28 @@ std::optional<std::uint32_t> numberFor(State& state, UndefinedSource source) {
            other.allocation->label.allocatedAt == source.allocation->label.allocatedAt;
   });
   if (known != sources.end()) {
+    const bool goesOn =
+        known->hostBase == source.hostBase && known->allocation == source.allocation;
+    if (goesOn) source.arrived.begin = std::min(source.arrived.begin, known->arrived.begin);
     known->allocation = source.allocation;
     known->hostBase = source.hostBase;
+    known->arrived = source.arrived;
   } else if (marksInUse(state) < protocol::kMarks) {
-    if (source.origin) source.shortUpload = anyShortUpload(state);
+    const Block* loaded = source.origin ? state.blockOf(source.origin->allocation) : nullptr;
+    if (loaded != nullptr) source.shortUpload = loaded->shortUpload;
     known = sources.insert(known, std::move(source));
   } else {
     return {};
   }
   return known - sources.begin() + 1;
+}
+
+// Text that a kernel left unterminated is given a zero, so that it ends where it does on a GPU.
+bool endsAsText(std::span<const std::byte> bytes) {
+  constexpr std::size_t kEnough = 16;
+  const auto isText = [](unsigned char c) { return std::isprint(c) != 0 || c == '\n'; };
+  return !bytes.empty() &&
+         std::ranges::all_of(asText(bytes.last(std::min(bytes.size(), kEnough))), isText);
 }
 
 // Whether there was anything to mark.
@@ -56,15 +71,20 @@ bool markUndefined(State& state, const Call& call, const sim::Allocation& from,
   std::optional<std::uint32_t> number;
   for (std::uint64_t at = offset; const auto first = from.firstUndefined(at, end - at);) {
     at = from.firstDefined(*first, end - *first).value_or(end);
-    // Text that a kernel left unterminated still ends where it does on a GPU.
-    const bool afterText = state.elementSizeOf(from) == 1 && *first != offset;
+    const bool afterText =
+        state.elementSizeOf(from) == 1 && endsAsText(bytes.first(*first - offset));
     const Range words = wholeWords({*first - offset + (afterText ? 1 : 0), at - offset}, address);
     for (std::uint64_t word = words.begin; word < words.end; word += 4) {
       auto origin = from.originOf(offset + word);
       const SourceLine load = origin ? origin->where : SourceLine{};
       if (latestLoad != load) {
         latestLoad = load;
-        number = numberFor(state, {&from, address - offset, call.name, call.where, origin});
+        number = numberFor(state, {&from,
+                                   {address, address + bytes.size()},
+                                   address - offset,
+                                   call.name,
+                                   call.where,
+                                   origin});
       }
       if (number) fillWords(bytes, {word, word + 4}, protocol::markOf(*number));
       marked = true;
@@ -79,21 +99,33 @@ void stopFollowing(Block& block) {
   block.marked = false;
 }
 
-Finding copiedByKernel(const UndefinedSource& source, const sim::UndefinedOrigin& origin,
-                       const SourceLine& use) {
+std::string adviceFor(const sim::Allocation* loaded) {
+  const auto kind = loaded != nullptr ? loaded->kind() : sim::MemoryKind::Local;
+  if (kind == sim::MemoryKind::Local) {
+    return "A local variable starts with whatever was there before. What should it start as?";
+  }
+  return fmt::format(
+      "{} memory does not start as zero. Should this be read at all, and if so, what was meant to "
+      "write it?",
+      kind == sim::MemoryKind::Shared ? "Shared" : "New device");
+}
+
+Finding copiedByKernel(State& state, const UndefinedSource& source,
+                       const sim::UndefinedOrigin& origin, const SourceLine& use) {
+  const sim::Allocation* loaded = origin.allocation;
+  const std::string element = state.blockOf(loaded) != nullptr
+                                  ? state.elementOf(*loaded, bitsOf(loaded->base()) + origin.offset)
+                                  : origin.element;
   Finding finding{
       .code = Code::UninitializedRead,
-      .message = origin.element.empty() ? "a variable is used before it is given a value"
-                                        : origin.element + " is read, but nothing has written it",
+      .message = element.empty() ? "a variable is used before it is given a value"
+                                 : element + " is read, but nothing has written it",
       .where = origin.where,
       .thread = origin.thread,
-      .details = {fmt::format("{} did it, and stored the value as it was. The host then "
-                              "uses such a value{}.",
-                              capitalised(origin.threadName),
-                              use ? fmt::format(" on line {}", use.line) : "")},
-      .advice =
-          "Memory on the device does not start as zero. Should this be read at "
-          "all, and if so, what was meant to fill it?"};
+      .details = {fmt::format(
+          "{} did it, and stored the value as it was. The host then uses such a value{}.",
+          capitalised(origin.threadName), use ? fmt::format(" on line {}", use.line) : "")},
+      .advice = adviceFor(loaded)};
   if (source.shortUpload) blameShortUpload(*source.shortUpload, finding);
   if (use) finding.related.push_back({use, "where the host uses the value"});
   return finding;
@@ -113,12 +145,14 @@ Finding neverWritten(State& state, const UndefinedSource* source, std::uint64_t 
     return finding;
   }
   // The host may have moved the value since it arrived.
-  const std::uint64_t base = bitsOf(allocation->base());
-  const std::uint64_t offset = address - (source ? source->hostBase : base);
-  finding.message =
-      fmt::format("{} is used by the host, but nothing has written it",
-                  offset < allocation->size() ? state.elementOf(*allocation, base + offset)
-                                              : "an element of " + state.nameOf(*allocation));
+  const bool placed =
+      source == nullptr || (address >= source->arrived.begin && address < source->arrived.end);
+  const std::uint64_t onDevice =
+      source ? bitsOf(allocation->base()) + address - source->hostBase : address;
+  finding.message = fmt::format("{}{} is used by the host, but nothing has written it",
+                                state.elementSizeOf(*allocation) > sizeof(double) ? "part of " : "",
+                                placed ? state.elementOf(*allocation, onDevice)
+                                       : "an element of " + state.nameOf(*allocation));
   if (source != nullptr) {
     finding.details = {fmt::format("{} brought it to the host as it was.", source->carrier)};
     if (source->carriedAt) finding.related.push_back({source->carriedAt, "the copy"});
@@ -221,7 +255,7 @@ Status undefinedUse(State& state, Exchange& exchange) {
       number != kNeverWritten ? &state.undefined.sources[number - 1] : nullptr;
   const SourceLine& use = exchange.call.where;
   state.report(source != nullptr && source->origin && source->origin->where
-                   ? copiedByKernel(*source, *source->origin, use)
+                   ? copiedByKernel(state, *source, *source->origin, use)
                    : neverWritten(state, source, exchange.request[1], use));
   return Status::Success;
 }

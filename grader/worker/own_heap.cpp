@@ -1,10 +1,12 @@
 #include "worker/own_heap.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <bit>
 #include <cstdint>
 #include <mutex>
+#include <string_view>
 
 namespace gridstride::worker {
 namespace {
@@ -21,6 +23,14 @@ SpinLock lock;
 std::byte* region = nullptr;
 std::size_t used = 0;
 Prefix* freeBlocks[64] = {};
+
+// The worker's first allocation is made before any of the student's code is loaded.
+[[noreturn]] void giveUp() {
+  constexpr std::string_view kMessage =
+      "it was refused 2 GiB of address space, which it only reserves. Raise `ulimit -v`.\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(127);
+}
 
 }  // namespace
 
@@ -41,7 +51,7 @@ void* OwnHeap::allocate(std::size_t size) {
   if (region == nullptr) {
     void* mapped = mmap(nullptr, kRegionBytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapped == MAP_FAILED) return nullptr;
+    if (mapped == MAP_FAILED) giveUp();
     region = static_cast<std::byte*>(mapped);
   }
   const std::size_t bytes = std::size_t{1} << order;

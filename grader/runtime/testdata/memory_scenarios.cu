@@ -43,6 +43,12 @@ SCENARIO(deviceTooSmall, "bad-copy: writes 16384 bytes to d, which has 4096 byte
   cudaMemcpy(d, h, bytes, cudaMemcpyHostToDevice);  // <--
 }
 
+SCENARIO(ampersandForgotten, "bad-copy: this allocation was given a null pointer") {
+  int h[n] = {}, *d = nullptr;
+  cudaMalloc((void**)d, bytes);
+  cudaMemcpy(d, h, bytes, cudaMemcpyHostToDevice);  // <--
+}
+
 SCENARIO(stackArrayTooSmall, "bad-copy: to h, which has 64 bytes") {
   int h[16], *d = deviceInts();
   cudaMemcpy(h, d, bytes, cudaMemcpyDeviceToHost);  // <--

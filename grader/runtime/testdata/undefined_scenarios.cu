@@ -135,6 +135,23 @@ SCENARIO(usedAfterManyCopies, "uninitialized-read: an element of d") {
   CHECK(pairs[0].y == 0);  // <--
 }
 
+SCENARIO(firstWrongByte, "uninitialized-read: d[8] is used") {
+  unsigned char h[64], *d;
+  cudaMalloc(&d, sizeof h);
+  cudaMemset(d, 7, 8);
+  cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost);
+  CHECK(h[7] == 7 && h[8] == 0);  // <--
+}
+
+SCENARIO(endOfARow, "uninitialized-read: an element of d is used") {
+  int h[4][10], *d;
+  size_t pitch;
+  cudaMallocPitch(&d, &pitch, sizeof h[0], 4);
+  cudaMemset2D(d, pitch, 0, 8 * sizeof(int), 4);
+  cudaMemcpy2D(h, sizeof h[0], d, pitch, sizeof h[0], 4, cudaMemcpyDeviceToHost);
+  CHECK(h[0][9] == 0);  // <--
+}
+
 SCENARIO(inPinnedMemory, "uninitialized-read: d[4095]") {
   int* h;
   cudaMallocHost(&h, bytes);
@@ -177,7 +194,7 @@ SCENARIO(uploadTooShort, "uninitialized-read: The copy into a moved 4096 of its 
   CHECK(h[0] == 0);
 }
 
-SCENARIO(copiedTwice, "uninitialized-read: is read, but nothing has written it") {
+SCENARIO(copiedTwice, "uninitialized-read: a[4095] is read, but nothing has written it") {
   int h[n], *a, *b;
   cudaMalloc(&a, bytes);
   cudaMalloc(&b, bytes);

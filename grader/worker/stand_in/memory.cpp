@@ -8,9 +8,8 @@ constexpr std::size_t kPitchAlignment = 512;
 
 cudaError_t allocate(const char* name, Memory kind, void** pointer, std::size_t size,
                      cudaStream_t stream = nullptr) {
-  if (pointer == nullptr) return report(name, cudaErrorInvalidValue);
-  const Reply reply = ask(name, Request::Allocate, {kind, size, pointer, stream});
-  *pointer = reply.pointer<void>();
+  const Reply reply = ask(name, Request::Allocate, {kind, size, pointer, stream, !pointer});
+  if (pointer != nullptr) *pointer = reply.pointer<void>();
   return reply;
 }
 
