@@ -84,8 +84,8 @@ class Entries {
     }
     if (result.pointer && !result.extents.empty()) result.extents.insert(result.extents.begin(), 0);
     const Entry* element = resolved(type);
-    if (element != nullptr)
-      result.elementSize = isPointer(element) ? kPointerSize : element->byteSize;
+    if (element == nullptr) return {.pointer = result.pointer};
+    result.elementSize = isPointer(element) ? kPointerSize : element->byteSize;
     if (result.elementSize == 0 || result.elementSize > kLargestSize)
       return {.pointer = result.pointer};
     result.element = typeName(type);

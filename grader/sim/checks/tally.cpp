@@ -53,12 +53,25 @@ void Tally::onBarrier(std::uint64_t /*block*/, const Site& site) {
   ++lineOf(site).counters.barriers;
 }
 
+Counters Tally::Line::total() const {
+  Counters all = counters;
+  for (std::size_t category = static_cast<std::size_t>(Category::Other); category < runs.size();
+       ++category) {
+    all.warpInstructions += runs[category].warps;
+    all.threadInstructions += runs[category].threads;
+  }
+  all.arithmetic = runs[static_cast<std::size_t>(Category::Arithmetic)].threads;
+  all.branches = runs[static_cast<std::size_t>(Category::Branch)].warps;
+  return all;
+}
+
 void Tally::report(const std::deque<Site>& sites, LaunchResult& result) const {
   for (std::size_t id = 0; id < lines_.size(); ++id) {
-    result.counters += lines_[id].counters;
-    if (id == 0 || lines_[id].counters.warpInstructions == 0) continue;
-    result.lines.push_back(static_cast<const LineCounters&>(lines_[id]));
-    result.lines.back().where = sites[id].where;
+    const Line& line = lines_[id];
+    const Counters counters = line.total();
+    result.counters += counters;
+    if (id == 0 || counters.warpInstructions == 0) continue;
+    result.lines.push_back({sites[id].where, counters, line.globalStride, line.sharedStride});
   }
   std::sort(result.lines.begin(), result.lines.end(), [](const auto& a, const auto& b) {
     return std::tie(a.where.file, a.where.line) < std::tie(b.where.file, b.where.line);

@@ -15,25 +15,30 @@ class Tally final : public Observer {
 
   // `active` is those of `lanes` that the step's guard lets through.
   void onStep(const Site& site, const Step& step, LaneMask lanes, LaneMask active) {
-    Counters& counters = lineOf(site).counters;
+    Line& line = lineOf(site);
     const unsigned threads = std::popcount(active);
-    counters.flops += step.flops * threads;
-    if (step.flops != 0 && active != 0) ++counters.flopInstructions;
-    if (step.category == Category::Glue) return;
-    ++counters.warpInstructions;
-    counters.threadInstructions += threads;
-    if (step.category == Category::Arithmetic) counters.arithmetic += threads;
-    if (step.category == Category::Shuffle && active != 0) ++counters.shuffles;
-    if (step.category != Category::Branch) return;
-    ++counters.branches;
-    if (active != 0 && active != lanes) ++counters.divergentBranches;
+    Runs& runs = line.runs[static_cast<std::size_t>(step.category)];
+    ++runs.warps;
+    runs.threads += threads;
+    if ((step.flops == 0 && step.category < Category::Branch) || active == 0) return;
+    line.counters.flops += step.flops * threads;
+    if (step.flops != 0) ++line.counters.flopInstructions;
+    if (step.category == Category::Shuffle) ++line.counters.shuffles;
+    if (step.category == Category::Branch && active != lanes) ++line.counters.divergentBranches;
   }
 
   // Code with no line of the student's counts towards the total only.
   void report(const std::deque<Site>& sites, LaunchResult& result) const;
 
  private:
+  struct Runs {
+    std::uint64_t warps = 0, threads = 0;
+  };
+
   struct Line : LineCounters {
+    Counters total() const;
+
+    std::array<Runs, static_cast<std::size_t>(Category::Shuffle) + 1> runs;  // by category
     std::uint32_t mostSpareSectors = 0, mostConflicts = 0;
   };
 

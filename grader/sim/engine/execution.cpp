@@ -23,6 +23,18 @@ std::uint64_t residentBlocks(const LaunchShape& shape) {
   return kMultiprocessors * std::clamp<std::uint64_t>(2048 / shape.block.count(), 1, 32);
 }
 
+// The optimiser inlines the maths library, whose branches are no more than arithmetic.
+void judgeDoubtfulGuard(const Cursor& cursor, const Step& step) {
+  if (cursor.execution.program.isOptimised() && onlySelects(cursor.frame.routine, cursor.pc - 1))
+    return;
+  cursor.require(step, {step.guard, 1}, cursor.lanes, Use::Branch);
+}
+
+[[gnu::noinline]] LaneMask guardedLanes(const Cursor& cursor, const Step& step) {
+  if ((cursor.registers.doubtful(step.guard) & cursor.lanes) != 0) judgeDoubtfulGuard(cursor, step);
+  return cursor.lanes & (trueLanes(cursor.registers[step.guard]) ^ step.guardFlip);
+}
+
 }  // namespace
 
 Execution::Execution(const Kernel& kernel, const Launch& launch, Journal& journal,
@@ -147,15 +159,6 @@ void Execution::runWarp(Block& block, Warp& warp) {
     if (cursor.lanes != 0) warp.park({&frame, cursor.pc, cursor.lanes});
     if (warp.lanesIn(Group::State::AtWarpSync) != 0) releaseWarpSyncs(*this, block, warp, false);
   }
-}
-
-LaneMask Execution::guardedLanes(Cursor& cursor, const Step& step) {
-  // The optimiser inlines the maths library, whose branches are no more than arithmetic.
-  if ((cursor.registers.doubtful(step.guard) & cursor.lanes) != 0 &&
-      !(program.isOptimised() && onlySelects(cursor.frame.routine, cursor.pc - 1))) {
-    cursor.require(step, {step.guard, 1}, cursor.lanes, Use::Branch);
-  }
-  return cursor.lanes & (trueLanes(cursor.registers[step.guard]) ^ step.guardFlip);
 }
 
 template <bool Counting>

@@ -68,7 +68,6 @@ class Execution {
   void runWarp(Block& block, Warp& warp);
   template <bool Counting>
   void runGroup(Cursor& cursor);
-  LaneMask guardedLanes(Cursor& cursor, const Step& step);
   void passCheckpoint(const Cursor* cursor, const Step* step);
 
   Routine& routine_;

@@ -77,6 +77,11 @@ class Registers {
     blend(planes_[reg], value, lanes);
     define(reg, lanes);
   }
+  void fill(Reg reg, std::uint32_t value, LaneMask lanes) {
+    if (lanes != kAllLanes) return assign(reg, broadcast(value), lanes);
+    planes_[reg].lane.fill(value);
+    define(reg, lanes);
+  }
   void assign(Reg reg, int lane, std::uint64_t value, unsigned planes) {
     for (unsigned k = 0; k < planes; ++k) {
       planes_[reg + k].lane[lane] = static_cast<std::uint32_t>(value >> 32 * k);

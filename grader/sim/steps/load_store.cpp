@@ -190,14 +190,14 @@ class LoadArgument final : public Step {
   LoadArgument(Reg to, std::span<const std::byte> bytes) : to_(to), bytes_(bytes) {}
 
   void run(Cursor& cursor, LaneMask active) const override {
+    std::uint32_t word = 0;
+    if (bytes_.size() < 4) {
+      std::memcpy(&word, bytes_.data(), bytes_.size());
+      return cursor.registers.fill(to_, word, active);
+    }
     for (std::size_t at = 0; at < bytes_.size(); at += 4) {
-      std::uint32_t word = 0;
-      if (bytes_.size() >= 4) {
-        std::memcpy(&word, &bytes_[at], 4);
-      } else {
-        std::memcpy(&word, bytes_.data(), bytes_.size());
-      }
-      cursor.registers.assign(to_ + at / 4, broadcast(word), active);
+      std::memcpy(&word, &bytes_[at], 4);
+      cursor.registers.fill(to_ + at / 4, word, active);
     }
   }
 

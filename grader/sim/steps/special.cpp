@@ -86,8 +86,8 @@ class ReadForWarp final : public Step {
 
   void run(Cursor& cursor, LaneMask active) const override {
     const std::uint64_t value = read_(cursor);
-    cursor.registers.assign(to_.first, broadcast(value), active);
-    if (to_.count > 1) cursor.registers.assign(to_.first + 1, broadcast(value >> 32), active);
+    cursor.registers.fill(to_.first, value, active);
+    if (to_.count > 1) cursor.registers.fill(to_.first + 1, value >> 32, active);
   }
 
  private:
