@@ -22,7 +22,7 @@ void gradeJobs(std::size_t count, unsigned threads,
   inParallel(count, threads, [&](std::size_t job) {
     Outcome outcome = attempt(job);
     const std::lock_guard lock(mutex);
-    if (outcome.result && outcome.result->wallClockTimeout) {
+    if (!outcome.result || outcome.result->wallClockTimeout) {
       again.insert(job);
     } else {
       done(job, std::move(outcome));

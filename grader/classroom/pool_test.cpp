@@ -26,6 +26,18 @@ TEST(Pool, AFailureCostsOnlyItsOwnJob) {
             (std::map<std::size_t, std::string>{{0, "graded"}, {1, "broken"}, {2, "graded"}}));
 }
 
+TEST(Pool, AFailureIsTriedOnceMore) {
+  int tries = 0;
+  gradeJobs(
+      1, 1,
+      [&](std::size_t) {
+        if (++tries == 1) throw Error("no memory");
+        return report::Result{};
+      },
+      [](std::size_t, const Outcome& outcome) { EXPECT_TRUE(outcome.result); });
+  EXPECT_EQ(tries, 2);
+}
+
 TEST(Pool, AWallClockTimeoutIsTriedOnceMoreAlone) {
   std::atomic<int> ended = 0;
   std::array<std::atomic<int>, 6> tries{};

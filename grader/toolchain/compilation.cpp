@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <csignal>
 
 #include "sandbox/process.h"
 #include "support/error.h"
@@ -28,6 +29,16 @@ std::string newFolderName() {
 
 bool metLimit(const sandbox::Outcome& outcome) {
   return outcome.ending != Ending::Exited && outcome.ending != Ending::Signalled;
+}
+
+// By SIGKILL, which is how the system frees memory. nvcc and gcc each report a child's in their
+// way.
+bool wasKilled(const sandbox::Outcome& outcome) {
+  if (outcome.ending == Ending::Signalled) return outcome.status == SIGKILL;
+  if (outcome.ending != Ending::Exited || outcome.succeeded()) return false;
+  return outcome.status == 128 + SIGKILL ||
+         contains(outcome.out, "fatal error: Killed signal terminated program") ||
+         contains(outcome.out, "fatal error: ld terminated with signal 9");
 }
 
 Finding limitFinding(const sandbox::Outcome& outcome) {
@@ -97,7 +108,7 @@ class Compilation::Run {
   sandbox::Outcome tool(Arguments argv, std::vector<fs::path> readable = {}) const {
     readable.insert(readable.end(), toolkit_.compilerFiles.begin(), toolkit_.compilerFiles.end());
     readable.insert(readable.end(), options_.readable.begin(), options_.readable.end());
-    return sandbox::run(
+    sandbox::Outcome outcome = sandbox::run(
         {.argv = std::move(argv),
          .environment = {"PATH=" + toolkit_.nvccCompiler.parent_path().string() + ":/usr/bin:/bin",
                          "TMPDIR=.", "LC_ALL=C", "CCACHE_DISABLE=1"},
@@ -108,6 +119,10 @@ class Compilation::Run {
                                    .readable = std::move(readable),
                                    .scratch = owner_.scratch_.path(),
                                    .unconfined = options_.unconfined}});
+    if (wasKilled(outcome)) {
+      throw Error("the system killed the compiler, most likely because memory ran out");
+    }
+    return outcome;
   }
 
   // Records the limit that a tool met, if it met one.
@@ -161,7 +176,6 @@ class Compilation::Run {
       proveHeaders(goal, out);
     }
     if (said.errors.empty()) {
-      build_.wallTimeout = true;  // the system may have killed it, for want of memory
       said.errors.push_back({.code = Code::CompileError,
                              .message = "the compiler failed on this file",
                              .details = {firstLines(outcome.out, 1)}});

@@ -53,7 +53,7 @@ struct Build {
   // Why the build failed: compile-error, missing-function (the harness calls what the student did
   // not define) or timeout. The first errors only, on the student's lines.
   std::vector<Finding> errors;
-  bool wallTimeout = false;  // it failed by the clock or was killed, as on a busy machine
+  bool wallTimeout = false;  // it failed by the clock, as on a busy machine
 
   // Mistakes that the compiler saw and the PTX may not show: uninitialized-read for a variable used
   // before it is set, out-of-bounds for a constant subscript out of range. They may lie in code

@@ -174,6 +174,22 @@ TEST(Compilation, TellsAnUndefinedHelperFromAMissingAnswer) {
                                         findingAt(Code::MissingFunction, 0, "answer(int)")));
 }
 
+TEST(Compilation, AKilledCompilerIsNotTheStudentsFault) {
+  const TempDir folder;
+  Toolkit toolkit = findToolkit();
+  toolkit.nvcc = folder / "nvcc";
+  for (const std::string ending :
+       {"exit 137", "echo 'gcc: fatal error: Killed signal terminated program cc1plus'; exit 1"}) {
+    writeFile(toolkit.nvcc, "#!/bin/sh\n" + ending + "\n");
+    fs::permissions(toolkit.nvcc, fs::perms::owner_all);
+    EXPECT_THAT(
+        [&] {
+          Compilation(toolkit, {{kName, kKernel}}, practice()).ptx(Mode::Debug);
+        },
+        ::testing::ThrowsMessage<Error>(HasSubstr("the system killed the compiler")));
+  }
+}
+
 TEST(Compilation, WorksWithTheSecondToolkit) {
   const char* root = std::getenv("GRIDSTRIDE_SECOND_CUDA");
   if (root == nullptr) GTEST_SKIP() << "GRIDSTRIDE_SECOND_CUDA is not set";
