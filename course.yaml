@@ -940,7 +940,10 @@ lessons:
     title: The prefix sum
     kind: host
     build: both
-    case_files: [solutions/common/host_traffic.h, solutions/common/stopwatch.h]
+    case_files:
+      - solutions/common/host_traffic.h
+      - solutions/common/stopwatch.h
+      - solutions/common/vector_addition.h
     points:
       - {name: right results, points: 5}
       - {name: no leaks, points: 1, findings: [leak], needs: [right results]}
@@ -1007,7 +1010,7 @@ lessons:
     title: The roofline
     kind: host
     build: both
-    case_files: [solutions/common/host_traffic.h]
+    case_files: [solutions/common/host_traffic.h, solutions/common/vector_addition.h]
     points:
       - {name: right results, points: 5}
       - {name: no leaks, points: 1, findings: [leak], needs: [right results]}
@@ -1067,7 +1070,10 @@ lessons:
     title: Pinned memory and streams
     kind: host
     build: both
-    case_files: [solutions/common/host_traffic.h, solutions/common/stopwatch.h]
+    case_files:
+      - solutions/common/host_traffic.h
+      - solutions/common/stopwatch.h
+      - solutions/common/vector_addition.h
     points:
       - {name: right results, points: 5}
       - {name: no leaks, points: 1, findings: [leak], needs: [right results]}

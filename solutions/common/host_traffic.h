@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "vector_addition.h"
+
 // What the host lessons of part two share: where a program's bytes went.
 namespace gridstride::cases {
 
@@ -99,14 +101,19 @@ class SharedRun {
   std::optional<HostRun> run_;
 };
 
-// Calls `run` with the device's memory wiped after each launch. What still comes out right did not
-// come from a kernel, whatever was launched beside it.
-inline void expectResultsFromKernels(const std::vector<float>& expected,
+// Calls `run` with the device's memory wiped after each launch. Kernels may also write straight to
+// the host's, so they see one input negated: the one whose values alone lie from `low` to `high`.
+// What still comes out right did not come from a kernel, whatever was launched beside it.
+inline void expectResultsFromKernels(const std::vector<float>& expected, float low, float high,
                                      const std::function<HostRun(const CallOptions&)>& run,
                                      const Buffer<float>& results) {
   if (onGpu() || hasFindings()) return;
   CallOptions options{.judgeMyself = true};
-  options.afterLaunch = [](const LaunchContext& context, const auto& /*result*/) {
+  options.beforeLaunch = [=](const LaunchContext& context) {
+    vector_addition::negateBetween(context, low, high);
+  };
+  options.afterLaunch = [=](const LaunchContext& context, const auto& /*result*/) {
+    vector_addition::negateBetween(context, -high, -low);
     for (auto* memory : context.memory) {
       if (memory->kind() != sim::MemoryKind::Pinned)
         memory->fill(0, memory->size(), std::byte{0xff});
@@ -119,9 +126,9 @@ inline void expectResultsFromKernels(const std::vector<float>& expected,
     if (!(error > -1e-5F && error < 1e-5F)) continue;
     return fail({.code = Code::Requirement,
                  .message = results.name() + "[" + std::to_string(i) +
-                            "] is right, but it did not come from the device's memory",
+                            "] is right, but it was not computed by a kernel",
                  .where = wiped.where,
-                 .advice = "Let a kernel compute every element there, and copy its results back."});
+                 .advice = "Let a kernel compute every element, and copy its results back."});
   }
 }
 

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "../common/host_traffic.h"
 
 using namespace gridstride::cases;
@@ -5,10 +7,15 @@ using namespace gridstride::cases;
 namespace {
 
 constexpr Within kRounding{.relative = 1e-5};
+constexpr float kLeastW = 1, kGreatestW = 1.8F;  // x stays above them for three steps
 
 struct Data {
   Data(int n, int steps)
-      : n(n), steps(steps), x(randomFloats(n, 10, 90)), w(randomFloats(n, 1, 1.8F)), expected(x) {
+      : n(n),
+        steps(steps),
+        x(randomFloats(n, 10, 90)),
+        w(randomFloats(n, kLeastW, kGreatestW)),
+        expected(x) {
     for (int i = 0; i < n * steps; ++i) expected[i % n] = (expected[i % n] * w[i % n] + 1) / 2;
   }
 
@@ -90,9 +97,28 @@ Chart roofline(const Profile& run, int n) {
                     ". The speed is modelled for 67 million elements."}};
 }
 
+// What a kernel reads or writes in pinned host memory crosses the bus as a copy does.
+struct PinnedTraffic : gridstride::sim::Observer {
+  void onAccess(const gridstride::sim::Access& access) override {
+    if (access.allocation.kind() != gridstride::sim::MemoryKind::Pinned) return;
+    bytes += static_cast<double>(std::popcount(access.lanes)) * access.bytes;
+    where = access.site.where;
+  }
+
+  double bytes = 0;
+  SourceLine where;
+} pinned;
+
 // More elements than 1024 blocks of 256 threads.
 constexpr int kLarge = 300'007, kLargeSteps = 3;
-SharedRun large([] { return Data(kLarge, kLargeSteps).expectSteps({.optimised = true}); });
+SharedRun large([] {
+  pinned = {};
+  CallOptions options{.optimised = true};
+  if (!onGpu()) {
+    options.beforeLaunch = [](const auto& context) { context.launch.observers.push_back(&pinned); };
+  }
+  return Data(kLarge, kLargeSteps).expectSteps(options);
+});
 
 }  // namespace
 
@@ -107,8 +133,8 @@ TEST(RunSteps, ThreeSteps) {
   data.expectSteps();
   const auto values = inOut("x", data.x);
   expectResultsFromKernels(
-      data.expected, [&](const CallOptions& options) { return data.runSteps(options, values); },
-      values);
+      data.expected, kLeastW, kGreatestW,
+      [&](const CallOptions& options) { return data.runSteps(options, values); }, values);
 }
 TEST(RunSteps, OneElement) { Data(1, 2).expectSteps(); }
 TEST(RunSteps, NoSteps) { Data(100, 0).expectSteps(); }
@@ -135,11 +161,13 @@ TEST(Speed, DataStaysOnTheDevice) {
   if (run == nullptr) return;
   const auto [copied, copy] = copiedBytes(*run, [](const Call&) { return true; });
   expectAtMost({.name = "bytes copied for each element",
-                .value = copied / kLarge,
+                .value = (copied + pinned.bytes) / kLarge,
                 .allowed = 1.1 * kBytesForAnElement,
-                .where = copy,
+                .where = pinned.bytes > 0 ? pinned.where : copy,
                 .detail = "x and w go in once, and x comes out once, however many steps there are.",
-                .advice = "Does the host need x between the steps?"});
+                .advice = pinned.bytes > 0 ? "What a kernel reads or writes in host memory crosses "
+                                             "the bus, and counts too. Where could the data stay?"
+                                           : "Does the host need x between the steps?"});
   const Profile all = allLaunches(*run);
   expectOnePass(all, kLarge * kLargeSteps);
   expectSpreadOut(*run, "How many threads would give each one a float4 of its own?");

@@ -4,12 +4,17 @@
 #include "../common/host_traffic.h"
 
 using namespace gridstride::cases;
+using vector_addition::kGreatestA;
+using vector_addition::kLeastA;
 
 namespace {
 
 struct Vectors {
   explicit Vectors(int n)
-      : n(n), a(randomFloats(n, 1, 99)), b(randomFloats(n, 1, 99)), expected(sum(a, b)) {}
+      : n(n),
+        a(randomFloats(n, kLeastA, kGreatestA)),
+        b(randomFloats(n, 400, 900)),
+        expected(sum(a, b)) {}
 
   template <class Result = void>
   Returned<Result> run(const char* function, const CallOptions& options,
@@ -127,7 +132,7 @@ TEST(AddPipelined, OddSize) {
   vectors.expectSums();
   const auto c = output<float>("c", vectors.n);
   expectResultsFromKernels(
-      vectors.expected,
+      vectors.expected, kLeastA, kGreatestA,
       [&](const CallOptions& options) { return vectors.run("addOnce", options, c); }, c);
 }
 TEST(AddPipelined, WholeChunks) { Vectors(8192).expectSums(); }
@@ -153,8 +158,8 @@ TEST(Speed, CopiesOverlapKernels) {
     return fail({.code = Code::Requirement,
                  .message = "the sums are right, but there are no copies to overlap",
                  .where = mainLaunch(run),
-                 .advice = "Managed memory moves when the driver decides. With pinned memory and "
-                           "cudaMemcpyAsync, you decide."});
+                 .advice = "Here the data moves only when the kernel asks for it. How can you send "
+                           "one chunk to device memory while another is being added?"});
   }
   const auto [copied, lastCopy] = copiedBytes(run, [](const Call&) { return true; });
   expectAtLeast({.name = "KiB in an average copy",
