@@ -275,8 +275,10 @@ SCENARIO(onlyPassedOn, "clean") {
   for (int i = 0; i < n; ++i) pushed.push_back(indexed[i]);
   for (size_t i = 0; i < bytes; ++i) chars[i] = ((char*)h)[i];
   for (int i = 0; i < n / 2; ++i) {
+#if __GNUC__ >= 12  // gcc 11 announces this just as it does the load of a double
     const int2 local = ((int2*)h)[i];
     ((int2*)byElement)[i] = local;
+#endif
     pairs[i] = ((Pair*)h)[i];
   }
   for (int i = 0; i < n / 4; ++i) quads.push_back(((double2*)whole.data())[i]);
