@@ -7,7 +7,7 @@ namespace gridstride {
 namespace {
 
 // A kind of finding.
-using Kind = bool (*)(const Finding&);
+using FindingKind = bool (*)(const Finding&);
 
 template <Code... kCodes>
 bool is(const Finding& finding) {
@@ -135,7 +135,7 @@ enum class Then {
 
 struct Rule {
   std::vector<Scope> scopes;
-  Kind cause, effect;
+  FindingKind cause, effect;
   Link link;
   Then then = Then::Hide;
 };

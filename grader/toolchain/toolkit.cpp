@@ -19,11 +19,11 @@ constexpr int kOldestMajor = 12;
 constexpr int kOldestGcc = 9;
 
 #if defined(__aarch64__)
-constexpr const char* kTarget = "targets/sbsa-linux";
+constexpr const char* kTargetFolder = "targets/sbsa-linux";
 constexpr const char* kDebianLibraries = "lib/aarch64-linux-gnu";
 constexpr const char* kCondaTriplet = "aarch64-conda-linux-gnu";
 #else
-constexpr const char* kTarget = "targets/x86_64-linux";
+constexpr const char* kTargetFolder = "targets/x86_64-linux";
 constexpr const char* kDebianLibraries = "lib/x86_64-linux-gnu";
 constexpr const char* kCondaTriplet = "x86_64-conda-linux-gnu";
 #endif
@@ -62,7 +62,7 @@ fs::path findHostCompiler() {
 }
 
 fs::path headersUnder(const fs::path& root) {
-  return folderWith("cuda_runtime.h", {root / kTarget / "include", root / "include"});
+  return folderWith("cuda_runtime.h", {root / kTargetFolder / "include", root / "include"});
 }
 
 bool isToolkit(const fs::path& root) {
@@ -172,8 +172,9 @@ Toolkit toolkitOf(const fs::path& nvcc) {
   toolkit.nvcc = root / "bin/nvcc";
   toolkit.ptxas = root / "bin/ptxas";
   toolkit.includeDir = headersUnder(root);
-  toolkit.libraryDir = folderWith("libcudart_static.a", {root / kTarget / "lib", root / "lib64",
-                                                         root / "lib", root / kDebianLibraries});
+  toolkit.libraryDir = folderWith(
+      "libcudart_static.a",
+      {root / kTargetFolder / "lib", root / "lib64", root / "lib", root / kDebianLibraries});
   toolkit.nvccCompiler = findCompilerForNvcc(toolkit, root);
   toolkit.key = sha256(fmt::format("{}\n{}\n{}", root.string(), toolkit.version,
                                    fs::canonical(toolkit.hostCompiler).string()))

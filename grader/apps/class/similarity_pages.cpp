@@ -104,8 +104,8 @@ std::string meaningHtml(const similarity::Report& report) {
   return "";
 }
 
-std::string lessonHtml(const LessonInfo& lesson, const Comparison& comparison, const Store& store,
-                       Outputs& outputs) {
+std::string comparisonHtml(const LessonInfo& lesson, const Comparison& comparison,
+                           const Store& store, Outputs& outputs) {
   const similarity::Report report = comparison.report();
   std::string html =
       fmt::format("<article><h3>{} <span>{}</span></h3>\n{}", escapeHtml(lesson.name),
@@ -145,7 +145,8 @@ void writeSimilarityPages(const Plan& plan, std::span<const Marks> table, const 
   for (std::size_t lesson = 0; lesson < plan.lessons.size(); ++lesson) {
     const LessonInfo& info = plan.lessons[lesson];
     const Comparison comparison(submissionsOf(plan, table, lesson, store), info.given);
-    if (!comparison.submissions().empty()) lessons += lessonHtml(info, comparison, store, outputs);
+    if (!comparison.submissions().empty())
+      lessons += comparisonHtml(info, comparison, store, outputs);
   }
   outputs.write(
       store.similarity(),

@@ -99,7 +99,7 @@ Diagnosis attempt(Diagnosis (*check)()) {
   }
 }
 
-void show(std::string_view topic, const Diagnosis& diagnosis) {
+void showDiagnosis(std::string_view topic, const Diagnosis& diagnosis) {
   using report::Tone;
   constexpr std::pair<std::string_view, Tone> kMarks[] = {{"good", Tone::Good},
                                                           {"optional", Tone::Faint},
@@ -129,7 +129,7 @@ int doctorCommand(Arguments& arguments) {
   bool broken = false;
   for (const auto& [topic, check] : kChecks) {
     const Diagnosis diagnosis = attempt(check);
-    show(topic, diagnosis);
+    showDiagnosis(topic, diagnosis);
     broken = broken || diagnosis.health == Health::Broken;
   }
   say("\n");

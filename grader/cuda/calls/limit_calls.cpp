@@ -53,7 +53,7 @@ Status setPrintBuffer(State& state, Request<protocol::SetPrintBuffer>& request) 
   return Status::Success;
 }
 
-const Handlers kHandlers{{setHeap, CallKind::Other}, {setPrintBuffer, CallKind::Other}};
+const Handlers kLimitCalls{{setHeap, CallKind::Other}, {setPrintBuffer, CallKind::Other}};
 
 }  // namespace
 }  // namespace gridstride::cuda

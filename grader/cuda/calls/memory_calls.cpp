@@ -265,13 +265,13 @@ Status resetDevice(State& state, Request<protocol::Reset>& request) {
   return Status::Success;
 }
 
-const Handlers kHandlers{{allocate, CallKind::Allocate},
-                         {freeMemory, CallKind::Free},
-                         {registerMemory, CallKind::Other},
-                         {unregisterMemory, CallKind::Other},
-                         {resetDevice, CallKind::Sync, AfterFault::GoesOn},
-                         {pointerInfo},
-                         {memoryInfo}};
+const Handlers kMemoryCalls{{allocate, CallKind::Allocate},
+                            {freeMemory, CallKind::Free},
+                            {registerMemory, CallKind::Other},
+                            {unregisterMemory, CallKind::Other},
+                            {resetDevice, CallKind::Sync, AfterFault::GoesOn},
+                            {pointerInfo},
+                            {memoryInfo}};
 
 }  // namespace
 }  // namespace gridstride::cuda

@@ -137,11 +137,11 @@ Status setSharedLimit(State& state, Request<protocol::SetSharedLimit>& request) 
   return Status::Success;
 }
 
-const Handlers kHandlers{placeManagedVariable,
-                         loadManagedVariables,
-                         findSymbol,
-                         findKernel,
-                         {setSharedLimit, CallKind::Other}};
+const Handlers kModuleCalls{placeManagedVariable,
+                            loadManagedVariables,
+                            findSymbol,
+                            findKernel,
+                            {setSharedLimit, CallKind::Other}};
 
 }  // namespace
 }  // namespace gridstride::cuda

@@ -144,9 +144,9 @@ Status launch(State& state, Request<protocol::Launch>& request) {
 }
 
 // A launch that meets a fault is still logged with its kernel.
-const Handlers kHandlers{{copy, CallKind::Copy},
-                         {fill, CallKind::Memset},
-                         {launch, CallKind::Launch, AfterFault::GoesOn}};
+const Handlers kOperationCalls{{copy, CallKind::Copy},
+                               {fill, CallKind::Memset},
+                               {launch, CallKind::Launch, AfterFault::GoesOn}};
 
 }  // namespace
 }  // namespace gridstride::cuda

@@ -55,14 +55,14 @@ Status lastError(State& state, Request<protocol::LastError>& request) {
   return request.clear != 0 ? std::exchange(last, Status::Success) : last;
 }
 
-const Handlers kHandlers{stuck,
-                         noteExit,
-                         lacks,
-                         noSuchFile,
-                         {readClock, CallKind::Clock, AfterFault::GoesOn},
-                         {passTime, CallKind::Sleep, AfterFault::GoesOn},
-                         {passOn, CallKind::Other, AfterFault::GoesOn},
-                         {lastError, CallKind::Other, AfterFault::GoesOn}};
+const Handlers kProgramCalls{stuck,
+                             noteExit,
+                             lacks,
+                             noSuchFile,
+                             {readClock, CallKind::Clock, AfterFault::GoesOn},
+                             {passTime, CallKind::Sleep, AfterFault::GoesOn},
+                             {passOn, CallKind::Other, AfterFault::GoesOn},
+                             {lastError, CallKind::Other, AfterFault::GoesOn}};
 
 }  // namespace
 }  // namespace gridstride::cuda

@@ -29,7 +29,7 @@ Status setStack(State& state, Request<protocol::SetStack>& request) {
   return Status::Success;
 }
 
-const Handlers kHandlers{kernelNeeds, getStack, {setStack, CallKind::Other}};
+const Handlers kResourceCalls{kernelNeeds, getStack, {setStack, CallKind::Other}};
 
 }  // namespace
 }  // namespace gridstride::cuda

@@ -135,7 +135,7 @@ Status elapsedTime(State& state, Request<protocol::EventElapsed>& request) {
   return Status::Success;
 }
 
-const Handlers kHandlers{
+const Handlers kStreamCalls{
     {createStream, CallKind::Other},
     {destroyStream, CallKind::Other},
     {synchronizeStream, CallKind::Sync},

@@ -14,7 +14,7 @@
 namespace gridstride::cuda {
 namespace {
 
-Message nameOf(const HeapBlock& block) {
+Message nameOfBlock(const HeapBlock& block) {
   if (!block.name.empty()) return Message::plain(block.name);
   if (!block.madeAt) return msg("copy.host-array");
   return msg("copy.host-array-of-line", {{"line", block.madeAt.line}});
@@ -29,7 +29,7 @@ Finding outside(Message element, bool write, Message name, Message extent, Messa
           .advice = std::move(advice)};
 }
 
-Finding afterFree(Message element, bool write, const SourceLine& freedAt) {
+Finding usedAfterFree(Message element, bool write, const SourceLine& freedAt) {
   Finding finding{
       .code = Code::UseAfterFree,
       .message = msg("fault.after-free", {{"element", std::move(element)}, {"writes", write}}),
@@ -53,7 +53,7 @@ Finding nearAllocation(State& state, const device::Allocation& near, std::uint64
                        bool write) {
   const Message element = state.elementOf(near, address);
   const auto& freedAt = near.freedAt();
-  Finding finding = freedAt ? afterFree(element, write, *freedAt)
+  Finding finding = freedAt ? usedAfterFree(element, write, *freedAt)
                             : outside(element, write, state.nameOf(near), device::extentOf(near),
                                       msg("fault.advice.outside-allocation"));
   relate(finding, near.label.allocatedAt, msg("allocation.role.allocation"));
@@ -74,8 +74,8 @@ Finding nearBlock(const HeapBlock& block, std::uint64_t address, bool write) {
                                : msg("memory.bytes", {{"count", block.size}});
   const Message advice =
       address < block.base ? msg("fault.advice.before-block") : msg("fault.advice.outside-block");
-  Finding finding = block.freedAt ? afterFree(element, write, *block.freedAt)
-                                  : outside(element, write, nameOf(block), extent, advice);
+  Finding finding = block.freedAt ? usedAfterFree(element, write, *block.freedAt)
+                                  : outside(element, write, nameOfBlock(block), extent, advice);
   relate(finding, block.madeAt, msg("allocation.role.allocation"));
   return finding;
 }
@@ -106,7 +106,7 @@ Status badIndex(State& state, Request<protocol::BadIndex>& request) {
   return Status::Success;
 }
 
-const Handlers kHandlers{forbiddenUse, badIndex};
+const Handlers kBoundsHandlers{forbiddenUse, badIndex};
 
 }  // namespace
 
@@ -114,7 +114,7 @@ Message elementOf(const HeapBlock& block, std::uint64_t address) {
   const auto offset = static_cast<std::int64_t>(address - block.base);
   const auto size = static_cast<std::int64_t>(block.elementSize);
   if (block.name.empty() || size == 0) {
-    return msg("allocation.byte", {{"offset", offset}, {"name", nameOf(block)}});
+    return msg("allocation.byte", {{"offset", offset}, {"name", nameOfBlock(block)}});
   }
   const std::int64_t index = offset / size - (offset % size < 0 ? 1 : 0);
   return Message::plain(block.name + '[' + std::to_string(index) + ']');

@@ -117,7 +117,7 @@ Status heapNote(State& state, Request<protocol::HeapNote>& note) {
   return Status::Success;
 }
 
-const Handlers kHandlers{gpuFault, hostFault, hostFree, heapNote};
+const Handlers kFaultHandlers{gpuFault, hostFault, hostFree, heapNote};
 
 }  // namespace
 }  // namespace gridstride::cuda

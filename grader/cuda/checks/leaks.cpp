@@ -10,7 +10,7 @@ namespace {
 using LineKey = std::pair<std::string, int>;
 using Records = std::vector<const AllocationRecord*>;
 
-LineKey keyOf(const AllocationRecord& record) {
+LineKey lineKeyOf(const AllocationRecord& record) {
   const SourceLine& where = record.allocation->label.allocatedAt;
   return {where.file, where.line};
 }
@@ -33,14 +33,14 @@ class Leaks : public Check {
   // Where it is done wrongly, that is the mistake to report.
   void onFreeAttempt(const AllocationRecord& record) override {
     excused_.insert(&record);
-    freeing_.insert(keyOf(record));
+    freeing_.insert(lineKeyOf(record));
   }
 
   // A reset frees everything, and a program may leave that to it. But where it frees some of what a
   // line allocates, it meant to free the rest.
   void onReset() override {
     for (const auto& [address, record] : state_.liveRecords) {
-      if (!freeing_.contains(keyOf(*record))) excused_.insert(record);
+      if (!freeing_.contains(lineKeyOf(*record))) excused_.insert(record);
     }
   }
 
@@ -52,7 +52,7 @@ class Leaks : public Check {
     std::map<LineKey, Records> byLine;
     for (const auto& [allocation, record] : state_.records) {
       if (record.madeBy.empty() || record.registered || excused_.contains(&record)) continue;
-      byLine[keyOf(record)].push_back(&record);
+      byLine[lineKeyOf(record)].push_back(&record);
     }
     for (const auto& [line, leaked] : byLine) report(leaked, ending.status != 0);
   }

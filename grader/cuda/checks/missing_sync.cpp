@@ -207,7 +207,7 @@ Status hostUse(State& state, Request<protocol::HostUse>& request) {
 }
 
 const Registered<MissingSync> kMissingSync("missing-sync");
-const Handlers kHandlers{hostUse};
+const Handlers kSyncHandlers{hostUse};
 
 }  // namespace
 }  // namespace gridstride::cuda

@@ -321,7 +321,7 @@ Status undefinedUse(State& state, Request<protocol::UndefinedUse>& request) {
 }
 
 const Registered<UndefinedValues> kUndefinedValues("undefined-values");
-const Handlers kHandlers{undefinedUse};
+const Handlers kUndefinedHandlers{undefinedUse};
 
 }  // namespace
 }  // namespace gridstride::cuda

@@ -97,7 +97,7 @@ Word timeCold(const std::vector<Work>& before, const std::vector<Work>& work) {
   return static_cast<Word>(times[times.size() / 2] * 1e6);
 }
 
-Result carryOut(Round& round, const protocol::Header& command, const std::string& payload) {
+Result carryOutOnGpu(Round& round, const protocol::Header& command, const std::string& payload) {
   Result result;
   if (const auto make = unpack<protocol::MakeGpuBuffer>(command)) {
     result.word = allocate(make->bytes);
@@ -140,7 +140,7 @@ int openGpu() {
 Result obeyOnGpu(const Packet& command) {
   Result result;
   try {
-    result = carryOut(lasting<Round>(), command.header, command.payload);
+    result = carryOutOnGpu(lasting<Round>(), command.header, command.payload);
   } catch (const gpu::DriverError& error) {
     result = {.payload = error.what(), .gpuStatus = static_cast<Word>(error.status)};
   }

@@ -52,7 +52,7 @@ struct Heap {
   std::uint64_t liveBytes = 0, markedBytes = 0, notedBytes = 0;
 };
 
-SpinLock lock;
+SpinLock heapLock;
 bool checking = false, marking = false;
 
 bool isLarge(const HeapBlock& block) { return block.size >= kLargeBlock; }
@@ -77,7 +77,7 @@ HeapBlock* recordNear(Heap& heap, std::uint64_t address) {
 // Forgets the oldest block if there are too many, and gives it for libc to free. That may crash, so
 // it is not done here, under a lock which the crash's report needs.
 void* takeExcess(Quarantine& waiting) {
-  const std::lock_guard held(lock);
+  const std::lock_guard held(heapLock);
   if (waiting.held <= waiting.capacity) return nullptr;
   const HeapBlock block = lasting<Heap>().blocks.extract(waiting.blocks.front()).mapped();
   waiting.blocks.pop_front();
@@ -107,7 +107,7 @@ void quarantine(Quarantine& waiting, const HeapBlock& block) {
 // Gives the heap's size if it has grown a long way since that was last given, and else 0.
 std::uint64_t remember(HeapBlock block) {
   const OwnHeap own;
-  const std::lock_guard held(lock);
+  const std::lock_guard held(heapLock);
   Heap& heap = lasting<Heap>();
   block.marked = block.marked && heap.markedBytes + block.size <= kMostMarked;
   if (block.marked) {
@@ -144,7 +144,7 @@ bool resizeInPlace(const HeapBlock& block, std::uint64_t size) {
       room - size > std::min(size, kMostSpare) + kWidestSide) {
     return false;
   }
-  const std::lock_guard held(lock);
+  const std::lock_guard held(heapLock);
   Heap& heap = lasting<Heap>();
   removePoison({block.base + block.size, block.base + size, kForbidden});
   removePoison({block.base + size, block.base + block.size, protocol::kUndefined});
@@ -200,7 +200,7 @@ void freeBlock(void* pointer, void* caller) {
   const std::optional<HeapBlock> block = liveBlockAt(pointer);
   if (!block) return __libc_free(pointer);
   const OwnHeap own;
-  std::unique_lock held(lock);
+  std::unique_lock held(heapLock);
   Heap& heap = lasting<Heap>();
   heap.blocks.at(block->begin).freedAt = word(caller);
   heap.liveBytes -= block->end - block->begin;
@@ -217,7 +217,7 @@ void freeBlock(void* pointer, void* caller) {
 }
 
 std::optional<HeapBlock> blockNear(std::uint64_t address) {
-  const std::lock_guard held(lock);
+  const std::lock_guard held(heapLock);
   const HeapBlock* block = recordNear(lasting<Heap>(), address);
   if (block == nullptr) return {};
   return *block;

@@ -23,10 +23,10 @@ namespace {
 constexpr pid_t kProcessId = 4242;
 
 bool isFixed = false;
-SpinLock lock;
+SpinLock randomLock;
 
 std::uint32_t next() {
-  const std::lock_guard held(lock);
+  const std::lock_guard held(randomLock);
   return lasting<std::mt19937>()();
 }
 

@@ -38,12 +38,12 @@ std::optional<std::uint64_t> evaluate(Dwarf_Die& entry, unsigned name, std::uint
 }
 
 // A variable-length array keeps its bounds in the frame. 0 if unknown.
-std::uint64_t sizeOf(std::optional<Dwarf_Die> type, std::uint64_t frameBase) {
+std::uint64_t sizeInFrame(std::optional<Dwarf_Die> type, std::uint64_t frameBase) {
   Dwarf_Word size = 0;
   if (!type || dwarf_peel_type(&*type, &*type) != 0) return 0;
   if (dwarf_aggregate_size(&*type, &size) == 0) return size;
   if (dwarf_tag(&*type) != DW_TAG_array_type) return 0;
-  size = sizeOf(typeOf(*type), frameBase);
+  size = sizeInFrame(typeOf(*type), frameBase);
   forEachChild(*type, [&](Dwarf_Die& axis) {
     auto last = evaluate(axis, DW_AT_upper_bound, frameBase);
     if (!last) last = numberOf(axis, DW_AT_upper_bound);
@@ -61,7 +61,7 @@ std::optional<Dwarf_Die> typeWithTag(Dwarf_Die& entry, int tag) {
 
 std::uint64_t targetSizeOf(Dwarf_Die& variable) {
   auto pointer = typeWithTag(variable, DW_TAG_pointer_type);
-  return pointer ? sizeOf(typeOf(*pointer), 0) : 0;
+  return pointer ? sizeInFrame(typeOf(*pointer), 0) : 0;
 }
 
 // 0 unless it is a std::vector, whose first member points to its array.
@@ -71,7 +71,7 @@ std::uint64_t vectorElementSizeOf(Dwarf_Die& variable) {
   if (!type || !nameOf(*type).starts_with("vector<")) return size;
   forEachChild(*type, [&](Dwarf_Die& child) {
     const bool element = size == 0 && dwarf_tag(&child) == DW_TAG_template_type_parameter;
-    if (element) size = sizeOf(typeOf(child), 0);
+    if (element) size = sizeInFrame(typeOf(child), 0);
   });
   return size;
 }
@@ -81,7 +81,7 @@ std::optional<HostObject> inFrame(Dwarf_Die& entry, std::uint64_t frameBase,
   const int tag = dwarf_tag(&entry);
   if (tag != DW_TAG_variable && tag != DW_TAG_formal_parameter) return {};
   const auto base = evaluate(entry, DW_AT_location, frameBase);
-  const std::uint64_t size = sizeOf(typeOf(entry), frameBase);
+  const std::uint64_t size = sizeInFrame(typeOf(entry), frameBase);
   // A variable-length array whose declaration has not been reached has rubbish for bounds.
   if (!base || address - *base >= size || (*base < frameBase && size > frameBase - *base))
     return {};
@@ -197,7 +197,7 @@ bool isInLocalStruct(std::uint64_t pc, std::uint64_t value, std::uint64_t size) 
     forEachLocal(pc, frameBase, [&](Dwarf_Die& variable, std::uint64_t place) {
       const bool isStruct =
           typeWithTag(variable, DW_TAG_structure_type) || typeWithTag(variable, DW_TAG_class_type);
-      found = found || (isStruct && sizeOf(typeOf(variable), frameBase) == size &&
+      found = found || (isStruct && sizeInFrame(typeOf(variable), frameBase) == size &&
                         holds(place, value, size));
     });
     return false;

@@ -24,7 +24,7 @@ std::int64_t offsetOf(const BadAccess& access, const View* view) {
   return access.address - (access.allocation->base() + (view != nullptr ? view->offset : 0));
 }
 
-Message elementOf(const BadAccess& access, const View* view = nullptr) {
+Message elementHit(const BadAccess& access, const View* view = nullptr) {
   return elementOf(*access.allocation, offsetOf(access, nullptr), view);
 }
 
@@ -47,7 +47,7 @@ void explainFreed(const BadAccess& access, Finding& finding) {
   finding.code = Code::UseAfterFree;
   finding.message =
       msg("address.freed",
-          {{"kind", selectorOf(access.kind)}, {"element", elementOf(access)}, {"local", local}});
+          {{"kind", selectorOf(access.kind)}, {"element", elementHit(access)}, {"local", local}});
   finding.advice = local ? msg("address.advice.returned") : msg("address.advice.freed");
   finding.related = {
       {access.allocation->freedAt().value_or(SourceLine{}), msg("address.role.free")}};
@@ -82,7 +82,7 @@ class AddressCheck final : public Check {
       case BadAccess::Reason::Misaligned: return explainMisaligned(access, view, finding);
       case BadAccess::Reason::ReadOnly:
         finding.message = msg("address.read-only",
-                              {{"kind", selectorOf(access.kind)}, {"element", elementOf(access)}});
+                              {{"kind", selectorOf(access.kind)}, {"element", elementHit(access)}});
         finding.advice = msg("address.advice.read-only");
     }
   }
@@ -151,7 +151,7 @@ class AddressCheck final : public Check {
     const Label& label = allocation.label;
     const std::string& name = view != nullptr ? view->name : label.name;
     finding.message = msg("address.outside", {{"kind", selectorOf(access.kind)},
-                                              {"element", elementOf(access, view)},
+                                              {"element", elementHit(access, view)},
                                               {"straddles", allocation.contains(access.address, 1)},
                                               {"bytes", access.bytes},
                                               {"named", !name.empty()},

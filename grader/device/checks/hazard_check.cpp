@@ -8,7 +8,7 @@ namespace gridstride::device {
 namespace {
 
 // The message and the advice.
-std::pair<Message, Message> wordsFor(Hazard hazard, std::string_view name) {
+std::pair<Message, Message> wordsForHazard(Hazard hazard, std::string_view name) {
   switch (hazard) {
     case Hazard::ActiveMask: return {msg("hazard.active-mask"), msg("hazard.advice.active-mask")};
     case Hazard::SecondDynamicArray:
@@ -24,7 +24,7 @@ class HazardCheck final : public Check {
 
   void onHazard(const Site& site, Hazard hazard, std::string_view name) override {
     if (site.id == 0 || !seen_.emplace(&site, hazard).second) return;
-    const auto [message, advice] = wordsFor(hazard, name);
+    const auto [message, advice] = wordsForHazard(hazard, name);
     add({.code = Code::Caution, .message = message, .where = site.where, .advice = advice});
   }
 

@@ -9,7 +9,7 @@
 namespace gridstride::device {
 namespace {
 
-constexpr const char* selectorOf(Use use) {
+constexpr const char* selectorOfUse(Use use) {
   switch (use) {
     case Use::Branch: return "branch";
     case Use::Address: return "address";
@@ -36,7 +36,7 @@ class UndefinedCheck final : public Check {
     Finding& finding = add(undefinedRead(origin));
     const SourceLine used = site.where != finding.where ? site.where : SourceLine{};
     finding.details = {msg("undefined.use", {{"thread", nameOf(origin.thread, shape())},
-                                             {"use", selectorOf(use)},
+                                             {"use", selectorOfUse(use)},
                                              {"line", used.line}})};
     finding.related = {{used, msg("undefined.role.use")}};
   }

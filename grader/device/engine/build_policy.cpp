@@ -9,7 +9,7 @@
 namespace gridstride::device {
 namespace {
 
-using Code = std::span<const ptx::Instruction>;
+using Instructions = std::span<const ptx::Instruction>;
 
 // How far from an access the instructions that tell its type are sought.
 constexpr std::size_t kTypeSearch = 32;
@@ -53,7 +53,7 @@ const ptx::Operand& valueOf(const ptx::Instruction& move) {
 }
 
 // Whether the register is copied to or from a local variable that is such a vector.
-bool holdsPartOfOne(const ptx::Function& function, Code near, const std::string& reg) {
+bool holdsPartOfOne(const ptx::Function& function, Instructions near, const std::string& reg) {
   return !reg.empty() && std::ranges::any_of(near, [&](const ptx::Instruction& move) {
     if (!movesAWord(move) || addressOf(move).name != "%SP" || valueOf(move).name != reg)
       return false;
@@ -65,7 +65,7 @@ bool holdsPartOfOne(const ptx::Function& function, Code near, const std::string&
 }
 
 // Whether the register is a pointer to such vectors, or comes from indexing one.
-bool pointsAtOne(const ptx::Function& function, Code before, std::string_view reg) {
+bool pointsAtOne(const ptx::Function& function, Instructions before, std::string_view reg) {
   for (auto earlier = before.rbegin(); earlier != before.rend(); ++earlier) {
     if (earlier->opcode != "add" || earlier->operands.size() != 3 ||
         earlier->operands[0].name != reg)
@@ -154,7 +154,7 @@ bool BuildPolicy::isFoldedUnset(const ptx::Function& function, const ptx::Instru
 
 std::optional<ptx::Operand> BuildPolicy::splitVectorAt(const ptx::Function& function,
                                                        const ptx::Instruction& access) const {
-  const Code body = function.body;
+  const Instructions body = function.body;
   const std::size_t at = &access - body.data();
   if (optimised_ || at + 1 == body.size()) return std::nullopt;
   const ptx::Instruction& next = body[at + 1];
@@ -165,7 +165,7 @@ std::optional<ptx::Operand> BuildPolicy::splitVectorAt(const ptx::Function& func
     return std::nullopt;
 
   const std::size_t first = at - std::min(at, kTypeSearch);
-  const Code near = body.subspan(first, std::min(2 * kTypeSearch, body.size() - first));
+  const Instructions near = body.subspan(first, std::min(2 * kTypeSearch, body.size() - first));
   if (!holdsPartOfOne(function, near, valueOf(access).name) &&
       !pointsAtOne(function, near.first(at - first), a.name)) {
     return std::nullopt;

@@ -31,7 +31,7 @@ Message whatIsRead(const Origin& origin) {
                                     : msg("undefined.some-variable");
 }
 
-Message adviceFor(const Origin& origin) {
+Message adviceForOrigin(const Origin& origin) {
   if (origin.shuffled) return msg("undefined.advice.shuffled");
   switch (origin.allocation != nullptr ? origin.allocation->kind() : MemoryKind::Local) {
     case MemoryKind::Local: return msg("undefined.advice.local");
@@ -135,7 +135,7 @@ Finding undefinedRead(const Origin& origin) {
                   .message = whatIsRead(origin),
                   .where = origin.site->where,
                   .thread = origin.thread,
-                  .advice = adviceFor(origin),
+                  .advice = adviceForOrigin(origin),
                   .facts = {.sites = {origin.site->id}}};
   if (origin.allocation != nullptr) {
     finding.facts.allocation = bitsOf(origin.allocation->base());

@@ -51,7 +51,7 @@ U64 highWordOnly(U64 a) {
 double inverseRoot64(double a) { return propagated(inverseRoot(a), a); }
 
 // clang-format off
-constexpr Row kRows[] = {
+constexpr Row kApproximateRows[] = {
     {"sin.approx", "t=t", kF32, activeLanes<single<sine>>,
      {.options = kFlush, .preset = kFlush, .flops = 1}},
     {"cos.approx", "t=t", kF32, activeLanes<single<cosine>>,
@@ -69,7 +69,7 @@ constexpr Row kRows[] = {
     {"rsqrt.approx.ftz", "t=t", kF64, activeLanes<highWordOnly<inverseRoot>>, {.flops = 1}},
 };
 // clang-format on
-const Registered kTable{kRows};
+const Registered kApproximateTable{kApproximateRows};
 
 }  // namespace
 }  // namespace gridstride::ops

@@ -6,7 +6,7 @@
 namespace gridstride::ops {
 namespace {
 
-U64 add(U64 old, U64 b, U64, bool) { return old + b; }
+U64 addOld(U64 old, U64 b, U64, bool) { return old + b; }
 U64 bitAnd(U64 old, U64 b, U64, bool) { return old & b; }
 U64 bitOr(U64 old, U64 b, U64, bool) { return old | b; }
 U64 bitXor(U64 old, U64 b, U64, bool) { return old ^ b; }
@@ -17,11 +17,11 @@ U64 increment(U64 old, U64 limit, U64, bool) {
 U64 decrement(U64 old, U64 limit, U64, bool) { return std::min<U32>(old - 1, limit); }
 
 template <class T>
-U64 minimum(U64 old, U64 b, U64, bool) {
+U64 minimumWithOld(U64 old, U64 b, U64, bool) {
   return std::min<T>(old, b);
 }
 template <class T>
-U64 maximum(U64 old, U64 b, U64, bool) {
+U64 maximumWithOld(U64 old, U64 b, U64, bool) {
   return std::max<T>(old, b);
 }
 template <class T>
@@ -60,8 +60,8 @@ struct AtomicRow {
   Combine combine;
 };
 
-constexpr AtomicRow kRows[] = {
-    {"add", k32 | k64, add},
+constexpr AtomicRow kAtomicRows[] = {
+    {"add", k32 | k64, addOld},
     {"add", kF32, addSingle},
     {"add", kF64, addDouble},
     {"add", setOf(Type::F16), addHalf<Type::F16>},
@@ -77,14 +77,14 @@ constexpr AtomicRow kRows[] = {
     {"cas", k64, compareAndSwap<U64>},
     {"inc", kU32, increment},
     {"dec", kU32, decrement},
-    {"min", kS32, minimum<S32>},
-    {"min", kU32, minimum<U32>},
-    {"min", kS64, minimum<S64>},
-    {"min", kU64, minimum<U64>},
-    {"max", kS32, maximum<S32>},
-    {"max", kU32, maximum<U32>},
-    {"max", kS64, maximum<S64>},
-    {"max", kU64, maximum<U64>},
+    {"min", kS32, minimumWithOld<S32>},
+    {"min", kU32, minimumWithOld<U32>},
+    {"min", kS64, minimumWithOld<S64>},
+    {"min", kU64, minimumWithOld<U64>},
+    {"max", kS32, maximumWithOld<S32>},
+    {"max", kU32, maximumWithOld<U32>},
+    {"max", kS64, maximumWithOld<S64>},
+    {"max", kU64, maximumWithOld<U64>},
 };
 
 }  // namespace
@@ -94,7 +94,7 @@ Combine findAtomic(const ptx::Instruction& instruction) {
   for (const std::string& modifier : instruction.modifiers) {
     const std::optional<Type> type = ptx::parseType(modifier);
     if (!type) continue;
-    for (const AtomicRow& row : kRows) {
+    for (const AtomicRow& row : kAtomicRows) {
       if (contains(row.types, *type) && instruction.has(row.operation)) return row.combine;
     }
   }

@@ -103,7 +103,7 @@ U32 permuteByMode(U32 a, U32 b, U32 selector, Flags flags) {
   return permute(a, b, kModeSelectors[flags.variant()][selector & 3]);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kBitFieldRows[] = {
     {"popc", "u=t", k32, activeLanes<countOnes<U32>>},
     {"popc", "u=t", k64, activeLanes<countOnes<U64>>},
     {"clz", "u=t", k32, activeLanes<countLeadingZeros<U32>>},
@@ -131,7 +131,7 @@ constexpr Row kRows[] = {
     {"prmt.ecr", "t=TTu", k32, activeLanes<permuteByMode>, {.preset = variant(4)}},
     {"prmt.rc16", "t=TTu", k32, activeLanes<permuteByMode>, {.preset = variant(5)}},
 };
-const Registered kTable{kRows};
+const Registered kBitFieldTable{kBitFieldRows};
 
 }  // namespace
 }  // namespace gridstride::ops

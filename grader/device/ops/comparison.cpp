@@ -99,10 +99,10 @@ void testClass(const Plane* const* in, Plane* out, LaneMask active, U32 flags) {
 }
 
 constexpr TypeSet kComparable = k16 | k32 | k64 | kReals | kHalfPair;
-constexpr U32 kAny = kRelation | kBoolean | kFlush;
+constexpr U32 kAnyTest = kRelation | kBoolean | kFlush;
 
 // clang-format off
-constexpr Row kRows[] = {
+constexpr Row kComparisonRows[] = {
     {"setp", "p=tt", kS16, everyLane<compare<S16>>, {.options = kRelation}},
     {"setp", "p=tt", kU16, everyLane<compare<U16>>, {.options = kRelation}},
     {"setp", "p=tt", kS32, everyLane<compare<S32>>, {.options = kRelation}},
@@ -111,9 +111,9 @@ constexpr Row kRows[] = {
     {"setp", "p=tt", kU64, everyLane<compareHalves<U32>>, {.options = kRelation}},
     {"setp", "p=tt", kF32, everyLane<compare<float>>, {.options = kRelation}},
     {"setp", "p=tt", kF64, everyLane<compare<double>>, {.options = kRelation}},
-    {"setp", "p=tt", kComparable, setPredicates, {.options = kAny | kPair}},
+    {"setp", "p=tt", kComparable, setPredicates, {.options = kAnyTest | kPair}},
     {"set", "t=ss", k16 | k32 | kF32 | kHalf | kHalfPair, setValue,
-     {.options = kAny, .secondTypes = kComparable}},
+     {.options = kAnyTest, .secondTypes = kComparable}},
     {"testp.finite", "p=t", kF32 | kF64, testClass, {.preset = variant(kNormal | kSubnormal)}},
     {"testp.infinite", "p=t", kF32 | kF64, testClass, {.preset = variant(kInfinite)}},
     {"testp.number", "p=t", kF32 | kF64, testClass,
@@ -123,7 +123,7 @@ constexpr Row kRows[] = {
     {"testp.subnormal", "p=t", kF32 | kF64, testClass, {.preset = variant(kSubnormal)}},
 };
 // clang-format on
-const Registered kTable{kRows};
+const Registered kComparisonTable{kComparisonRows};
 
 }  // namespace
 }  // namespace gridstride::ops

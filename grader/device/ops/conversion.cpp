@@ -119,7 +119,7 @@ U32 convertPair(U32 high, U32 low, Flags flags) {
 constexpr U32 kAny = kRounding | kToInteger | kFlush | kSaturate | kRelu | kFinite;
 
 // clang-format off
-constexpr Row kRows[] = {
+constexpr Row kConversionRows[] = {
     {"cvt", "t=S", k32, everyLane<lowWord>, {.secondTypes = k32 | k64}},
     {"cvt", "t=S", k8 | k16, everyLane<resize<U32>>, {.secondTypes = k32 | k64}},
     {"cvt", "t=S", k8 | k16 | k32, everyLane<resize<U16>>, {.secondTypes = kU16}},
@@ -154,7 +154,7 @@ constexpr Row kRows[] = {
      {.options = kRounding | kRelu | kFinite, .secondTypes = kF32}},
 };
 // clang-format on
-const Registered kTable{kRows};
+const Registered kConversionTable{kConversionRows};
 
 }  // namespace
 }  // namespace gridstride::ops

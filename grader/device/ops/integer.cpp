@@ -107,7 +107,7 @@ U64 remainder64(T a, T b) {
 }
 
 // Sums and low products are the same for both signs, so those use unsigned types, which wrap.
-constexpr Row kRows[] = {
+constexpr Row kIntegerRows[] = {
     {"add", "t=tt", k16, everyLane<binary<std::plus, U16>>},
     {"add", "t=tt", k32, everyLane<binary<std::plus, U32>>},
     {"add", "t=tt", k64, everyLane<addHalves>},
@@ -165,7 +165,7 @@ constexpr Row kRows[] = {
     {"max", "t=tt", kS64, activeLanes<maximum<S64>>},
     {"max", "t=tt", kU64, activeLanes<maximum<U64>>},
 };
-const Registered kTable{kRows};
+const Registered kIntegerTable{kIntegerRows};
 
 }  // namespace
 }  // namespace gridstride::ops

@@ -90,7 +90,7 @@ T selectBySign(T a, T b, U32 c, Flags flags) {
 }
 
 // clang-format off
-constexpr Row kRows[] = {
+constexpr Row kLogicRows[] = {
     {"and", "t=TT", k16, everyLane<binary<std::bit_and, U16>>},
     {"and", "t=TT", k32 | kPred, everyLane<binary<std::bit_and, U32>>},
     {"and", "t=TT", k64, everyLane<onHalves<binary<std::bit_and, U32>>>},
@@ -131,7 +131,7 @@ constexpr Row kRows[] = {
      {.options = kFlush, .secondTypes = kS32 | kF32}},
 };
 // clang-format on
-const Registered kTable{kRows};
+const Registered kLogicTable{kLogicRows};
 
 }  // namespace
 }  // namespace gridstride::ops

@@ -11,13 +11,13 @@ namespace {
 
 enum Term : unsigned { kSum, kDifference, kLowProduct, kHighProduct };
 
-S32 saturated(S64 value) {
+S32 clampedTo32(S64 value) {
   return std::clamp<S64>(value, std::numeric_limits<S32>::min(), std::numeric_limits<S32>::max());
 }
 
-S32 addSaturated(S32 a, S32 b) { return saturated(S64{a} + b); }
-S32 subtractSaturated(S32 a, S32 b) { return saturated(S64{a} - b); }
-S32 multiplyAddSaturated(S32 a, S32 b, S32 c) { return saturated((S64{a} * b >> 32) + c); }
+S32 addSaturated(S32 a, S32 b) { return clampedTo32(S64{a} + b); }
+S32 subtractSaturated(S32 a, S32 b) { return clampedTo32(S64{a} - b); }
+S32 multiplyAddSaturated(S32 a, S32 b, S32 c) { return clampedTo32((S64{a} * b >> 32) + c); }
 
 // Every link of a chain is one addition. A subtraction adds the complement, so its carry is set
 // when there is no borrow.
@@ -94,7 +94,7 @@ U32 shiftLeftAdd(U32 a, U32 amount, U32 c) { return (amount < 32 ? a << amount :
 U32 shiftRightAdd(U32 a, U32 amount, U32 c) { return (amount < 32 ? a >> amount : 0) + c; }
 
 // clang-format off
-constexpr Row kRows[] = {
+constexpr Row kRareIntegerRows[] = {
     {"add.sat", "t=tt", kS32, activeLanes<addSaturated>},
     {"sub.sat", "t=tt", kS32, activeLanes<subtractSaturated>},
     {"mad.hi.sat", "t=ttt", kS32, activeLanes<multiplyAddSaturated>},
@@ -132,7 +132,7 @@ constexpr Row kRows[] = {
     {"vshr.clamp.add", "t=ttt", kU32, activeLanes<shiftRightAdd>},
 };
 // clang-format on
-const Registered kTable{kRows};
+const Registered kRareIntegerTable{kRareIntegerRows};
 
 }  // namespace
 }  // namespace gridstride::ops

@@ -25,7 +25,7 @@ double add64(double a, double b) { return a + b; }
 double subtract64(double a, double b) { return a - b; }
 double multiply64(double a, double b) { return a * b; }
 double fuse64(double a, double b, double c) { return std::fma(a, b, c); }
-double divide64(double a, double b) { return a / b; }
+double divideReal64(double a, double b) { return a / b; }
 double invert64(double a) { return 1 / a; }
 double root64(double a) { return std::sqrt(a); }
 double negate64(double a) { return -a; }
@@ -147,7 +147,7 @@ void wide(const Plane* const* in, Plane* out, LaneMask active, U32 flags) {
 constexpr U32 kAny32 = kRounding | kFlush | kSaturate;
 constexpr U32 kExtreme = kFlush | kKeepNan | kXorSign;
 
-constexpr Row kRows[] = {
+constexpr Row kRealRows[] = {
     {"add", "t=tt", kF32, everyLane<add32>, {.flops = 1}},
     {"add", "t=tt", kF32, adjusted<add32>, {.options = kAny32, .flops = 1}},
     {"add", "t=tt", kF64, wide<add64, kB, kA>, {.options = kRounding, .flops = 1}},
@@ -164,7 +164,7 @@ constexpr Row kRows[] = {
     {"mad", "t=ttt", kF64, wide<fuse64, kB, kC, kA>, {.options = kRounding, .flops = 2}},
     {"div", "t=tt", kF32, adjusted<divide32, kTwice>, {.options = kRounding | kFlush, .flops = 1}},
     {"div.full", "t=tt", kF32, adjusted<divide32, kTwice>, {.options = kFlush, .flops = 1}},
-    {"div", "t=tt", kF64, wide<divide64, kA, kB>, {.options = kRounding, .flops = 1}},
+    {"div", "t=tt", kF64, wide<divideReal64, kA, kB>, {.options = kRounding, .flops = 1}},
     {"rcp", "t=t", kF32, adjusted<invert32, kHalved>, {.options = kRounding | kFlush, .flops = 1}},
     {"rcp.approx", "t=t", kF32, adjusted<invert32, kHalved>, {.options = kFlush, .flops = 1}},
     {"rcp", "t=t", kF64, wide<invert64, kA>, {.options = kRounding, .flops = 1}},
@@ -184,7 +184,7 @@ constexpr Row kRows[] = {
     {"copysign", "t=TT", kF32, everyLane<copySign<U32>>},
     {"copysign", "t=TT", kF64, activeLanes<copySign<U64>>},
 };
-const Registered kTable{kRows};
+const Registered kRealTable{kRealRows};
 
 }  // namespace
 }  // namespace gridstride::ops

@@ -81,7 +81,7 @@ std::map<std::uint64_t, Abbreviation> readAbbreviations(const Section& section) 
   return table;
 }
 
-struct Value {
+struct FormValue {
   std::uint64_t number = 0;
   std::string_view text;  // a string, or the symbol of an address
   std::string inRegister;
@@ -96,7 +96,7 @@ std::string readRegister(Cursor& cursor) {
   return name;
 }
 
-Value readAddress(Cursor& cursor) {
+FormValue readAddress(Cursor& cursor) {
   const std::string_view symbol = cursor.symbol();
   return {cursor.fixed(8), symbol};
 }
@@ -138,7 +138,7 @@ class Reader {
   }
 
  private:
-  static void assign(Entry& entry, std::uint64_t attribute, const Value& value) {
+  static void assign(Entry& entry, std::uint64_t attribute, const FormValue& value) {
     switch (attribute) {
       case DW_AT_name: entry.name = value.text; break;
       case DW_AT_linkage_name:
@@ -163,7 +163,7 @@ class Reader {
     }
   }
 
-  Value readValue(std::uint64_t form, std::uint64_t version) {
+  FormValue readValue(std::uint64_t form, std::uint64_t version) {
     switch (form) {
       case DW_FORM_flag_present: return {1};
       case DW_FORM_data1:
@@ -216,19 +216,19 @@ class Reader {
   }
 
   // Only a register, an offset, and an address with or without an offset are understood.
-  Value readLocation(std::uint64_t length) {
+  FormValue readLocation(std::uint64_t length) {
     Cursor block = cursor_;
     cursor_.skip(length);
     const std::uint64_t operation = block.fixed(1);
     if (operation == DW_OP_regx) return {.inRegister = readRegister(block)};
     if (operation == DW_OP_plus_uconst) return {block.leb128()};
     if (operation != DW_OP_addr) return {};
-    Value location = readAddress(block);
+    FormValue location = readAddress(block);
     if (block.position() < cursor_.position()) {
       if (block.fixed(1) != DW_OP_plus_uconst) return {};
       location.number += block.leb128();
     }
-    return block.position() == cursor_.position() ? location : Value{};
+    return block.position() == cursor_.position() ? location : FormValue{};
   }
 
   Cursor cursor_;

@@ -6,7 +6,7 @@ namespace gridstride::device {
 namespace {
 
 constexpr double kLaunchMs = 0.0060;  // what two events round an empty kernel measure
-constexpr double kSectorBytes = 32;
+constexpr double kBytesPerSector = 32;
 constexpr double kCacheSpeedup = 3;  // over memory, for sectors that are used again
 constexpr double kSchedulers = 4;    // for each multiprocessor
 constexpr double kAtomicsPerCycle = 64;
@@ -24,8 +24,8 @@ double throughputMs(const LaunchWork& work, const Target& target) {
   const double sharedWavefronts = counters.sharedLoadRequests + counters.sharedStoreRequests +
                                   counters.sharedBankConflicts + counters.sharedAtomics / 32.0;
   return std::max({
-      msToMove(kSectorBytes * work.distinctSectors, target.streamingGBs),
-      msToMove(kSectorBytes * sectors, kCacheSpeedup * target.streamingGBs),
+      msToMove(kBytesPerSector * work.distinctSectors, target.streamingGBs),
+      msToMove(kBytesPerSector * sectors, kCacheSpeedup * target.streamingGBs),
       msOfCycles(counters.warpInstructions / (kSchedulers * target.multiprocessors), target),
       msOfCycles(sharedWavefronts / target.multiprocessors, target),
       msOfCycles(counters.globalAtomics / kAtomicsPerCycle, target),

@@ -75,7 +75,7 @@ Finding wastedSectors(const Profile& profile, const Traffic& traffic) {
       .advice = msg("bar.sectors.advice")};
 }
 
-void expectCoalesced(const Profile& profile, double slack, const Traffic& traffic) {
+void expectFewSectors(const Profile& profile, double slack, const Traffic& traffic) {
   const Counters& all = profile.counters;
   if (all.*traffic.requests == 0) return;
   const double value = ratio(all.*traffic.sectors, all.*traffic.requests);
@@ -123,8 +123,8 @@ void expectCoalesced(const Profile& profile, double slack) {
   const Counters& all = profile.counters;
   const bool storesFirst = all.globalStoreSectors * all.globalLoadIdealSectors >
                            all.globalLoadSectors * all.globalStoreIdealSectors;
-  expectCoalesced(profile, slack, storesFirst ? kStores : kLoads);
-  expectCoalesced(profile, slack, storesFirst ? kLoads : kStores);
+  expectFewSectors(profile, slack, storesFirst ? kStores : kLoads);
+  expectFewSectors(profile, slack, storesFirst ? kLoads : kStores);
 }
 
 void expectFewBankConflicts(const Profile& profile, double perRequest) {

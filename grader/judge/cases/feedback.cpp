@@ -11,9 +11,9 @@ namespace {
 // Not a case's own, since one case may judge the run of another.
 std::map<std::string, Message> lent;
 
-std::vector<Message> fromLesson(const std::vector<std::string>& texts) {
+std::vector<Message> allFromLesson(const std::vector<std::string>& texts) {
   std::vector<Message> messages(texts.size());
-  std::ranges::transform(texts, messages.begin(), [](auto& t) { return cases::fromLesson(t); });
+  std::ranges::transform(texts, messages.begin(), [](auto& t) { return fromLesson(t); });
   return messages;
 }
 
@@ -45,7 +45,7 @@ void fail(const PlainFinding& finding) {
                .message = fromLesson(finding.message),
                .where = finding.where,
                .thread = finding.thread,
-               .details = fromLesson(finding.details),
+               .details = allFromLesson(finding.details),
                .advice = fromLesson(finding.advice)};
   for (const PlainFinding::Related& line : finding.related) {
     ours.related.push_back({line.where, fromLesson(line.role), line.thread});
@@ -90,9 +90,9 @@ void show(const Figure& figure) {
 }
 
 void show(const Table& table) {
-  report::Table ours{.title = fromLesson(table.title), .notes = fromLesson(table.notes)};
+  report::Table ours{.title = fromLesson(table.title), .notes = allFromLesson(table.notes)};
   for (const auto& [name, basis] : table.columns) ours.columns.push_back({fromLesson(name), basis});
-  for (const auto& row : table.rows) ours.rows.push_back(fromLesson(row));
+  for (const auto& row : table.rows) ours.rows.push_back(allFromLesson(row));
   Case::current().report.tables.push_back(std::move(ours));
 }
 
@@ -104,7 +104,7 @@ void show(const Chart& chart) {
   for (const auto& [lane, label, start, end] : spans) {
     ours.spans.push_back({fromLesson(lane), fromLesson(label), start, end});
   }
-  ours.notes = fromLesson(notes);
+  ours.notes = allFromLesson(notes);
   Case::current().report.charts.push_back(std::move(ours));
 }
 

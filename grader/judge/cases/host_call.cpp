@@ -14,7 +14,7 @@ namespace {
 // Host code chooses how much its kernels reach, so the memory that checks them has a limit.
 constexpr std::uint64_t kLeastShadowBytes = 256 << 20, kShadowBytesOfAByte = 32;
 
-Signature signatureOf(const cuda::HostFunction& function) {
+Signature hostSignature(const cuda::HostFunction& function) {
   Signature signature{function.result, function.name, splitParameters(function.parameters),
                       function.where};
   const std::size_t named = std::min(function.parameterNames.size(), signature.parameters.size());
@@ -107,7 +107,7 @@ cuda::HostFunction HostCall::find(const Signature& wanted) {
   cuda::Session& session = record_->session;
   std::vector<cuda::HostFunction> functions = session.functions(wanted.name);
   for (const cuda::HostFunction& function : functions) {
-    if (sameTypes(signatureOf(function), wanted)) return function;
+    if (sameTypes(hostSignature(function), wanted)) return function;
   }
   if (functions.empty()) functions = session.functions();
 
@@ -120,7 +120,7 @@ cuda::HostFunction HostCall::find(const Signature& wanted) {
         {Code::Crash, msg("case.exits-early", {{"function", wanted.name}}), ending.where});
   }
   std::vector<Signature> defined;
-  std::ranges::transform(functions, std::back_inserter(defined), signatureOf);
+  std::ranges::transform(functions, std::back_inserter(defined), hostSignature);
   const exchange::Job& job = case_.bench.job();
   case_.endWith(missingFunction(wanted, defined, job.fileName, job.source));
 }

@@ -34,7 +34,7 @@ std::string typeOfUnmangled(const ptx::Variable& parameter, const Argument* argu
                               : type.element + (type.pointer ? "*" : "");
 }
 
-Signature signatureOf(const device::Kernel& kernel, const KernelCall& call) {
+Signature kernelSignature(const device::Kernel& kernel, const KernelCall& call) {
   const ptx::Function& function = *kernel.function;
   Signature signature = gridstride::signatureOf(function.name);
   signature.result = kKernelResult;
@@ -87,7 +87,7 @@ const device::Kernel& findKernel(Case& owner, const device::Program& program,
   std::vector<Signature> defined;
   std::vector<const device::Kernel*> matches;
   for (const device::Kernel& kernel : device::Device::kernels(program)) {
-    defined.push_back(signatureOf(kernel, call));
+    defined.push_back(kernelSignature(kernel, call));
     if (defined.back().name == wanted.name && sameTypes(defined.back(), wanted)) {
       matches.push_back(&kernel);
     }

@@ -12,13 +12,13 @@
 namespace gridstride::cases {
 namespace {
 
-constexpr std::string_view kSpaces = " \t\r\n\v\f";
+constexpr std::string_view kHeaderSpaces = " \t\r\n\v\f";
 constexpr int kLargest = 255;
 
 // Takes the next number from the front, past spaces and comments; -1 if there is none.
 int takeNumber(std::string_view& text) {
   for (;;) {
-    text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
+    text.remove_prefix(std::min(text.find_first_not_of(kHeaderSpaces), text.size()));
     if (!text.starts_with('#')) break;
     text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
   }
@@ -51,7 +51,8 @@ std::optional<Image> decodeImage(std::string_view bytes) {
     }
     return image;
   }
-  if (bytes.empty() || kSpaces.find(bytes.front()) == std::string_view::npos) return std::nullopt;
+  if (bytes.empty() || kHeaderSpaces.find(bytes.front()) == std::string_view::npos)
+    return std::nullopt;
   bytes.remove_prefix(1);
   // Viewers pass over a line end after the last pixel.
   if (bytes.size() == samplesOf(image) + 1 && bytes.ends_with('\n')) bytes.remove_suffix(1);

@@ -16,7 +16,7 @@
 namespace gridstride::cases {
 namespace {
 
-constexpr std::size_t kLongestQuote = 60;
+constexpr std::size_t kLongestExcerpt = 60;
 constexpr std::string_view kSpaces = " \t\r\n\v\f", kSeparators = " \t\r\n\v\f,";
 
 Finding wrong(const ProgramRun& run, Message message, Message advice = {}) {
@@ -26,7 +26,7 @@ Finding wrong(const ProgramRun& run, Message message, Message advice = {}) {
           .advice = std::move(advice)};
 }
 
-std::string_view excerpt(std::string_view text) { return wholeCharacters(text, kLongestQuote); }
+std::string_view excerpt(std::string_view text) { return wholeCharacters(text, kLongestExcerpt); }
 
 std::vector<std::string_view> wordsOf(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;

@@ -8,7 +8,7 @@ namespace {
 constexpr std::uint64_t kPieceBytes = 4096;
 
 // Allocation::write would also make the bytes count as defined, and hide a mistake.
-std::span<std::byte> bytesOf(const device::Allocation& allocation, std::uint64_t offset) {
+std::span<std::byte> pieceAt(const device::Allocation& allocation, std::uint64_t offset) {
   const std::span<const std::byte> rest = allocation.bytes().subspan(offset);
   return {const_cast<std::byte*>(rest.data()), std::min<std::size_t>(rest.size(), kPieceBytes)};
 }
@@ -26,13 +26,13 @@ void TouchedPieces::onAccess(const device::Access& access) {
     const std::uint64_t offset = access.offsets[lane] / kPieceBytes * kPieceBytes;
     if (std::exchange(previous, offset) == offset) return;
     const bool first = touched_.emplace(&access.allocation, offset).second;
-    if (first && before_) before_(bytesOf(access.allocation, offset));
+    if (first && before_) before_(pieceAt(access.allocation, offset));
   });
 }
 
 void TouchedPieces::onLaunchEnd() {
   for (const auto& [allocation, offset] : std::exchange(touched_, {})) {
-    if (after_) after_(bytesOf(*allocation, offset));
+    if (after_) after_(pieceAt(*allocation, offset));
   }
 }
 

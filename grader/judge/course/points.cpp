@@ -20,7 +20,7 @@ bool names(const PointGroup& group, const CaseOutcome& outcome) {
   });
 }
 
-bool holds(const Lesson& lesson, const PointGroup& group, const CaseOutcome& outcome) {
+bool groupHolds(const Lesson& lesson, const PointGroup& group, const CaseOutcome& outcome) {
   if (!group.cases.empty() || !group.findings.empty()) return names(group, outcome);
   return std::ranges::none_of(lesson.points,
                               [&](const PointGroup& other) { return names(other, outcome); });
@@ -31,7 +31,7 @@ Message shortfall(const Lesson& lesson, const PointGroup& group,
                   std::span<const CaseOutcome> outcomes) {
   std::size_t held = 0, failed = 0, skipped = 0;
   for (const CaseOutcome& outcome : outcomes) {
-    if (!holds(lesson, group, outcome)) continue;
+    if (!groupHolds(lesson, group, outcome)) continue;
     ++held;
     failed += failsItsGroups(lesson, outcome) ? 1 : 0;
     skipped += outcome.skipped ? 1 : 0;
@@ -68,7 +68,7 @@ std::vector<Award> award(const Lesson& lesson, std::span<const CaseOutcome> outc
     return std::vector(lesson.points.size(), Award{false, msg("points.no-case")});
   for (const CaseOutcome& outcome : outcomes) {
     if (std::ranges::none_of(lesson.points, [&](const PointGroup& group) {
-          return holds(lesson, group, outcome);
+          return groupHolds(lesson, group, outcome);
         })) {
       throw Error(fmt::format(
           "{}: the case {} earns no points. In course.yaml, add it to the `cases` of one of the "

@@ -15,14 +15,14 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-const Options kOnSimulator{.backend = Backend::Simulator, .ownPractice = true};
+const Options kPractice{.backend = Backend::Simulator, .ownPractice = true};
 
 class Programs : public testing::Test {
  protected:
   // The files go in a folder of the student's own.
   report::Result grade(const std::map<std::string, std::string>& files) {
     for (const auto& [name, text] : files) writeFile(folder_ / "work" / name, text);
-    Options options = kOnSimulator;
+    Options options = kPractice;
     options.displayName = "work";
     return Grader().grade(course_, parts_, folder_ / "work", options);
   }
@@ -38,8 +38,8 @@ class Programs : public testing::Test {
 
 TEST_F(Programs, EachCaseGetsItsFindingAndRightLookAlikesGetNone) {
   const course::Lesson& lesson = course_.lesson("program");
-  const Assignment assignment{toolchain::findToolkit(), course_, lesson, kOnSimulator,
-                              readSubmission(course_, lesson, lesson.solution, kOnSimulator)};
+  const Assignment assignment{toolchain::findToolkit(), course_, lesson, kPractice,
+                              readSubmission(course_, lesson, lesson.solution, kPractice)};
   const Builds builds(assignment, nullptr);
   ASSERT_THAT(builds.errors(), IsEmpty());
   exchange::Job job = builds.job();

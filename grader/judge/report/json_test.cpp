@@ -11,50 +11,52 @@
 namespace gridstride::report {
 namespace {
 
-constexpr auto plain = Message::plain;
+constexpr auto verbatim = Message::plain;
 
 Result everything() {
-  return {.lesson = "lesson1",
-          .title = "T",
-          .file = "a.cu",
-          .source = "// ü\n",
-          .score = 4,
-          .maxScore = 10,
-          .backend = Backend::Gpu,
-          .card = "Card",
-          .wallClockTimeout = true,
-          .cases =
-              {{"A.B", Backend::Simulator, Status::Failed, plain("why"), true, {Code::Leak}, "{}"}},
-          .groups = {{"sums", 0, 4, plain("because")}},
-          .findings = {{Code::OutOfBounds,
-                        plain("m"),
-                        {"a.cu", 5},
-                        ThreadId{{3, 0, 0}, {232, 1, 2}},
-                        {plain("d")},
-                        plain("a"),
-                        {{{"a.cu", 9}, plain("the launch")}},
-                        {"A.B"}},
-                       {}},
-          .cautions = {{Code::Caution, plain("c"), {"a.cu", 7}}},
-          .output = {{"A.B", "hello", true}},
-          .notes = {plain("n")},
-          .figures = {{plain("f"), 0.1, 2.5, true, "ms", Basis::Measured}, {}},
-          .tables = {{plain("t"), {{plain("c"), Basis::Modelled}}, {{plain("1")}}, {plain("n")}}},
-          .charts = {{ChartKind::Roofline,
-                      plain("c"),
-                      Basis::Measured,
-                      plain("x"),
-                      plain("y"),
-                      true,
-                      true,
-                      {{plain("s"), Basis::Counted, {{1, 2}}}},
-                      {{plain("lane"), plain("label"), 1, 2}},
-                      {plain("n")}}},
-          .seed = UINT64_MAX,
-          .fileHash = "f",
-          .lessonHash = "l",
-          .graderVersion = "1",
-          .nvccVersion = "13"};
+  return {
+      .lesson = "lesson1",
+      .title = "T",
+      .file = "a.cu",
+      .source = "// ü\n",
+      .score = 4,
+      .maxScore = 10,
+      .backend = Backend::Gpu,
+      .card = "Card",
+      .wallClockTimeout = true,
+      .cases =
+          {{"A.B", Backend::Simulator, Status::Failed, verbatim("why"), true, {Code::Leak}, "{}"}},
+      .groups = {{"sums", 0, 4, verbatim("because")}},
+      .findings = {{Code::OutOfBounds,
+                    verbatim("m"),
+                    {"a.cu", 5},
+                    ThreadId{{3, 0, 0}, {232, 1, 2}},
+                    {verbatim("d")},
+                    verbatim("a"),
+                    {{{"a.cu", 9}, verbatim("the launch")}},
+                    {"A.B"}},
+                   {}},
+      .cautions = {{Code::Caution, verbatim("c"), {"a.cu", 7}}},
+      .output = {{"A.B", "hello", true}},
+      .notes = {verbatim("n")},
+      .figures = {{verbatim("f"), 0.1, 2.5, true, "ms", Basis::Measured}, {}},
+      .tables =
+          {{verbatim("t"), {{verbatim("c"), Basis::Modelled}}, {{verbatim("1")}}, {verbatim("n")}}},
+      .charts = {{ChartKind::Roofline,
+                  verbatim("c"),
+                  Basis::Measured,
+                  verbatim("x"),
+                  verbatim("y"),
+                  true,
+                  true,
+                  {{verbatim("s"), Basis::Counted, {{1, 2}}}},
+                  {{verbatim("lane"), verbatim("label"), 1, 2}},
+                  {verbatim("n")}}},
+      .seed = UINT64_MAX,
+      .fileHash = "f",
+      .lessonHash = "l",
+      .graderVersion = "1",
+      .nvccVersion = "13"};
 }
 
 TEST(Json, AResultSurvivesTheRoundTrip) {
@@ -79,7 +81,7 @@ Result worded() {
   const Message cases = msg("report.names", {{"names", "A, B"}, {"more", 2}});
   return {.cases = {{.skipReason = msg("points.skipped")}},
           .findings = {{.message = msg("report.seen-in", {{"cases", cases}}),
-                        .details = {plain("a lesson's"), msg("points.no-case")}}},
+                        .details = {verbatim("a lesson's"), msg("points.no-case")}}},
           .notes = {msg("points.needs", {{"group", "sums"}})}};
 }
 
@@ -97,7 +99,7 @@ TEST(Json, AMessageThatTheCatalogueCannotWordIsReadAsItsStoredText) {
       nlohmann::json json = worded();
       json["findings"][0]["messages"]["message"].at(nlohmann::json::json_pointer(pointer)) = name;
       const Finding finding = parseResult(dump(json)).findings.at(0);
-      EXPECT_EQ(finding.message, plain("Seen in: A, B and 2 more")) << pointer;
+      EXPECT_EQ(finding.message, verbatim("Seen in: A, B and 2 more")) << pointer;
       EXPECT_EQ(finding.details, worded().findings[0].details);
     }
   }
@@ -107,7 +109,7 @@ TEST(Json, AReportOfTheFirstReleaseOpensWholeAndOnlyGainsKeys) {
   const std::string text =
       readFile(test::sourcePath("grader/judge/report/testdata/report-0.1.0.json"));
   const Result result = parseResult(text);
-  EXPECT_EQ(result.findings.at(0).message, plain("out[0] is written twice, and once would do"));
+  EXPECT_EQ(result.findings.at(0).message, verbatim("out[0] is written twice, and once would do"));
   nlohmann::json expected = nlohmann::json::parse(text);
   expected["findings"][0]["message_id"] = "plain";
   EXPECT_FALSE(expected.contains("cautions"));

@@ -29,7 +29,7 @@ std::string basisLabel(Basis basis) {
   return basis == Basis::Counted ? "" : " (" + wordFor(basis) + ")";
 }
 
-std::string renderNotes(const std::vector<Message>& notes, const Style& style) {
+std::string renderExhibitNotes(const std::vector<Message>& notes, const Style& style) {
   std::string text;
   for (const Message& note : notes) text += style.wrap(shown(note), "  ");
   return text + '\n';
@@ -222,14 +222,14 @@ std::string renderTable(const Table& table, const Style& style) {
     line.erase(line.find_last_not_of(' ') + 1);
     text += (r < headings ? style.paint(Tone::Faint, line) : line) + '\n';
   }
-  return text + renderNotes(table.notes, style);
+  return text + renderExhibitNotes(table.notes, style);
 }
 
 std::string renderChart(const Chart& chart, const Style& style) {
   const bool timeline = chart.kind == ChartKind::Timeline;
   return style.paint(Tone::Strong, shown(chart.title)) + (timeline ? basisLabel(chart.basis) : "") +
          '\n' + (timeline ? renderTimeline(chart, style) : renderLines(chart, style)) +
-         renderNotes(chart.notes, style);
+         renderExhibitNotes(chart.notes, style);
 }
 
 }  // namespace gridstride::report

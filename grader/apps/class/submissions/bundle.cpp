@@ -18,7 +18,7 @@ namespace gridstride::submissions {
 namespace {
 
 using course::AnswerFile;
-using Items = std::span<const Item* const>;
+using ItemSpan = std::span<const Item* const>;
 using Role = AnswerFile::Role;
 
 // Then, for each file, a line "ROLE SPARE PRESENT BYTES NAME" and its text.
@@ -41,7 +41,7 @@ bool mayBeNamed(const Item& item, const fs::path& wanted) {
 // A download renames files and may lose their folders, so a name is sought ever more loosely.
 class Download final : public course::Shelf {
  public:
-  Download(Items items, const Item& main, std::span<const LessonName> lessons)
+  Download(ItemSpan items, const Item& main, std::span<const LessonName> lessons)
       : items_(items), main_(main), lessons_(lessons) {}
 
   // Why a file that was sought could not be taken; empty if there is no such file.
@@ -117,7 +117,7 @@ class Download final : public course::Shelf {
     });
   }
 
-  Items items_;
+  ItemSpan items_;
   const Item& main_;
   std::span<const LessonName> lessons_;
   std::map<std::string, Message> doubts_;
@@ -151,7 +151,7 @@ void bundle(Item& main, Download download, const LessonName& lesson, std::set<st
 
 }  // namespace
 
-std::vector<Item> bundleAnswers(Items items, std::span<const LessonName> lessons,
+std::vector<Item> bundleAnswers(ItemSpan items, std::span<const LessonName> lessons,
                                 bool byElimination) {
   const auto lessonOf = [&](const Item& item) {
     return isSourceName(item.path) ? lessonOfFile(item.path, lessons) : nullptr;

@@ -19,7 +19,7 @@ constexpr std::array kHeadings = {"due",      "extra days", "grace minutes",  "p
                                   "max days", "slip days",  "slip days used", "submitted"};
 constexpr std::array kOtherHeadings = {"lesson", "zone", "note", "reason"};
 
-bool isHeader(const Row& row, const Row& /*next*/) {
+bool isDeadlineHeader(const Row& row, const Row& /*next*/) {
   return std::ranges::any_of(kHeadings,
                              [&](const char* name) { return row.find(name).has_value(); });
 }
@@ -93,7 +93,7 @@ void inCell(const Sheet& sheet, const Row& row, const char* heading, const auto&
   }
 }
 
-DeadlineRow readRow(const Sheet& sheet, const Row& row, const std::optional<Zone>& zone) {
+DeadlineRow readDeadline(const Sheet& sheet, const Row& row, const std::optional<Zone>& zone) {
   const Row& header = sheet.rows[0];
   const WhoColumns columns = WhoColumns::of(header);
   DeadlineRow entry{.who = columns.read(row),
@@ -112,7 +112,7 @@ DeadlineRow readRow(const Sheet& sheet, const Row& row, const std::optional<Zone
 }
 
 Sheet openSheet(const fs::path& file) {
-  std::optional<Sheet> sheet = readSheet(file, isHeader);
+  std::optional<Sheet> sheet = readSheet(file, isDeadlineHeader);
   if (!sheet) {
     throw Error(fmt::format("{} needs a row with headings such as student, lesson, due and zone",
                             file.string()));
@@ -148,7 +148,7 @@ Deadlines readDeadlines(const std::vector<fs::path>& files) {
   }
   for (const Sheet& sheet : sheets) {
     for (const Row& row : std::span(sheet.rows).subspan(1))
-      deadlines.rows.push_back(readRow(sheet, row, deadlines.zone));
+      deadlines.rows.push_back(readDeadline(sheet, row, deadlines.zone));
   }
   return deadlines;
 }

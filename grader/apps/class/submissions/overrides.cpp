@@ -16,7 +16,7 @@ struct Columns {
   std::size_t count = 4;
 };
 
-bool isHeader(const Row& row) {
+bool isOverrideHeader(const Row& row) {
   const WhoColumns who = WhoColumns::of(row);
   return (who.namesStudents() || who.team != kNoColumn) && row.find("lesson") && row.find("score");
 }
@@ -27,7 +27,7 @@ Columns columnsOf(const Row& header) {
           column("reason"),       column("part"),   header.cells.size()};
 }
 
-Override readRow(const Sheet& sheet, const Row& row, const Columns& columns) {
+Override readOverride(const Sheet& sheet, const Row& row, const Columns& columns) {
   Override entry{.who = columns.who.read(row),
                  .lesson = oneLine(row[columns.lesson]),
                  .part = oneLine(row[columns.part]),
@@ -61,7 +61,7 @@ Override readRow(const Sheet& sheet, const Row& row, const Columns& columns) {
 
 std::vector<Override> readOverrides(const fs::path& file) {
   std::optional<Sheet> sheet =
-      readSheet(file, [](const Row& row, const Row&) { return isHeader(row); });
+      readSheet(file, [](const Row& row, const Row&) { return isOverrideHeader(row); });
   const bool hasHeader = sheet.has_value();
   if (!hasHeader) {
     sheet = readSheet(file, [](const Row& row, const Row&) {
@@ -75,8 +75,9 @@ std::vector<Override> readOverrides(const fs::path& file) {
   const Columns columns = hasHeader ? columnsOf(sheet->rows[0]) : Columns{};
   std::vector<Override> overrides;
   for (const Row& row : sheet->rows) {
-    if (isHeader(row) || (!row[columns.part].empty() && row[columns.score].empty())) continue;
-    overrides.push_back(readRow(*sheet, row, columns));
+    if (isOverrideHeader(row) || (!row[columns.part].empty() && row[columns.score].empty()))
+      continue;
+    overrides.push_back(readOverride(*sheet, row, columns));
   }
   return overrides;
 }

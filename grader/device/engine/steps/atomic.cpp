@@ -84,7 +84,7 @@ class Atomic final : public MemoryStep {
   Operands operands_;
 };
 
-Intent intentOf(const ptx::Instruction& atomic) {
+Intent intentOfAtomic(const ptx::Instruction& atomic) {
   if (atomic.has("cas") || atomic.has("exch")) return Intent::Swap;
   const bool counts = atomic.has("add") || atomic.has("inc") || atomic.has("dec");
   return counts ? Intent::Count : Intent::Unknown;
@@ -104,7 +104,7 @@ void decodeAtomic(Decoder& decoder, const ptx::Instruction& instruction) {
       .emit<Atomic>(decoder.pointer(operands.at(address), inSharedSpace(instruction)), type,
                     orderingOf(instruction, Ordering::Relaxed), combine, instruction.has("exch"),
                     regs)
-      .terms = termsOf(instruction, intentOf(instruction));
+      .terms = termsOf(instruction, intentOfAtomic(instruction));
 }
 
 void decodeFence(Decoder& decoder, const ptx::Instruction& instruction) {
@@ -114,7 +114,7 @@ void decodeFence(Decoder& decoder, const ptx::Instruction& instruction) {
   });
 }
 
-const Family kFamily = {
+const Family kAtomics = {
     {"atom", decodeAtomic}, {"red", decodeAtomic}, {"membar", decodeFence}, {"fence", decodeFence}};
 
 }  // namespace

@@ -54,7 +54,7 @@ struct Arrivals {
   bool aligned = false;    // some of them must be
 };
 
-Arrivals gather(const Execution& execution, Block& block, unsigned number) {
+Arrivals gatherArrivals(const Execution& execution, Block& block, unsigned number) {
   Arrivals arrivals;
   forEachWaiting(block, [&](const Warp&, const Group& group) {
     const Barrier& barrier = barrierOf(group);
@@ -131,7 +131,7 @@ void decodeBarrier(Decoder& decoder, const ptx::Instruction& instruction) {
   decoder.emit<Barrier>(step).effect = Effect::Barrier;
 }
 
-const Family kFamily = {{"bar", decodeBarrier}, {"barrier", decodeBarrier}};
+const Family kBarriers = {{"bar", decodeBarrier}, {"barrier", decodeBarrier}};
 
 }  // namespace
 
@@ -140,7 +140,7 @@ bool releaseBarriers(Execution& execution, Block& block) {
   for (const Warp& warp : block.warps) alive += std::popcount(warp.alive);
   bool released = false;
   forEachLane(barriersInUse(block), [&](int number) {
-    const Arrivals arrivals = gather(execution, block, number);
+    const Arrivals arrivals = gatherArrivals(execution, block, number);
     const std::uint32_t named = barrierOf(*arrivals.first).threadsFor(*arrivals.first);
     if (arrivals.threads + block.arrived[number] < (named != 0 ? std::min(named, alive) : alive)) {
       return;
@@ -167,7 +167,7 @@ void breakDeadlock(Execution& execution, Block& block) {
   }
   if (inWarp) return;
   forEachLane(barriersInUse(block), [&](int number) {
-    release(execution, block, number, gather(execution, block, number));
+    release(execution, block, number, gatherArrivals(execution, block, number));
   });
 }
 

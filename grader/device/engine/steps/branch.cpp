@@ -97,10 +97,10 @@ void decodeSleep(Decoder& decoder, const ptx::Instruction& /*instruction*/) {
 
 void decodeHint(Decoder& /*decoder*/, const ptx::Instruction& /*instruction*/) {}
 
-const Family kFamily = {{"bra", decodeBranch},      {"brx", decodeBranchTable},
-                        {"trap", decodeTrap},       {"brkpt", decodeTrap},
-                        {"nanosleep", decodeSleep}, {"prefetch", decodeHint},
-                        {"prefetchu", decodeHint},  {"pmevent", decodeHint}};
+const Family kBranches = {{"bra", decodeBranch},      {"brx", decodeBranchTable},
+                          {"trap", decodeTrap},       {"brkpt", decodeTrap},
+                          {"nanosleep", decodeSleep}, {"prefetch", decodeHint},
+                          {"prefetchu", decodeHint},  {"pmevent", decodeHint}};
 
 }  // namespace
 

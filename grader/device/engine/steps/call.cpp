@@ -8,11 +8,11 @@ namespace {
 // Recursion is taken to be endless past so many calls. Where a real stack is known to hold them, it
 // goes on until the frames have so many planes in all.
 constexpr std::uint32_t kMostCalls = 2048;
-constexpr std::uint64_t kMostPlanes = 1 << 19;
+constexpr std::uint64_t kMostStackPlanes = 1 << 19;
 
 bool isTooDeep(const Frame& frame, const Launch& launch) {
   return frame.depth >= kMostCalls &&
-         (launch.stack == nullptr || frame.depth * frame.routine.masks.size() >= kMostPlanes);
+         (launch.stack == nullptr || frame.depth * frame.routine.masks.size() >= kMostStackPlanes);
 }
 
 void copyAll(Registers& to, const std::vector<Planes>& targets, const Registers& from,
@@ -24,12 +24,12 @@ void copyAll(Registers& to, const std::vector<Planes>& targets, const Registers&
   }
 }
 
-class Call final : public Step {
+class CallStep final : public Step {
  public:
   // With no function, `pointer` holds each lane's.
-  Call(const ptx::Function& caller, const ptx::Instruction& instruction,
-       const ptx::Function* function, Reg pointer, std::vector<Planes> arguments,
-       std::vector<Planes> results)
+  CallStep(const ptx::Function& caller, const ptx::Instruction& instruction,
+           const ptx::Function* function, Reg pointer, std::vector<Planes> arguments,
+           std::vector<Planes> results)
       : caller_(caller),
         instruction_(instruction),
         function_(function),
@@ -181,13 +181,13 @@ void decodeCall(Decoder& decoder, const ptx::Instruction& instruction) {
     return emitRefusal(decoder, "the device function " + callee.name);
   }
   const Reg pointer = function == nullptr ? decoder.input(callee, ptx::Type::U64) : kNoReg;
-  decoder.emit<Call>(decoder.function(), instruction, function, pointer, std::move(arguments),
-                     std::move(results));
+  decoder.emit<CallStep>(decoder.function(), instruction, function, pointer, std::move(arguments),
+                         std::move(results));
 }
 
 void decodeExit(Decoder& decoder, const ptx::Instruction& /*instruction*/) { decoder.emit<Exit>(); }
 
-const Family kFamily = {{"call", decodeCall}, {"ret", decodeReturn}, {"exit", decodeExit}};
+const Family kCalls = {{"call", decodeCall}, {"ret", decodeReturn}, {"exit", decodeExit}};
 
 }  // namespace
 

@@ -269,11 +269,11 @@ void decodeActiveMask(Decoder& decoder, const ptx::Instruction& instruction) {
   });
 }
 
-const Family kFamily = {{"shfl", decodeShuffle},
-                        {"vote", decodeVote},
-                        {"match", decodeMatch},
-                        {"redux", decodeWarpReduction},
-                        {"activemask", decodeActiveMask}};
+const Family kCollectives = {{"shfl", decodeShuffle},
+                             {"vote", decodeVote},
+                             {"match", decodeMatch},
+                             {"redux", decodeWarpReduction},
+                             {"activemask", decodeActiveMask}};
 
 }  // namespace
 

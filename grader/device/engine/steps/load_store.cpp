@@ -290,7 +290,7 @@ void decodeStore(Decoder& decoder, const ptx::Instruction& instruction) {
   if (inPrivateSpace(instruction)) decoder.routine().steps.back()->effect = Effect::None;
 }
 
-const Family kFamily = {{"ld", decodeLoad}, {"ldu", decodeLoad}, {"st", decodeStore}};
+const Family kLoadsAndStores = {{"ld", decodeLoad}, {"ldu", decodeLoad}, {"st", decodeStore}};
 
 }  // namespace
 

@@ -131,7 +131,7 @@ void decodeSpaceTest(Decoder& decoder, const ptx::Instruction& instruction) {
   });
 }
 
-const Family kFamily = {
+const Family kMoves = {
     {"mov", decodeMove}, {"cvta", decodeAddressCast}, {"isspacep", decodeSpaceTest}};
 
 }  // namespace

@@ -115,7 +115,7 @@ std::uint64_t allocate(const Caller& caller) {
   return allocation != nullptr ? bitsOf(allocation->base()) : 0;
 }
 
-std::uint64_t release(const Caller& caller) {
+std::uint64_t releaseMemory(const Caller& caller) {
   const Address address{caller.argument(0)};
   if (bitsOf(address) == 0) return 0;
   Execution& execution = caller.cursor.execution;
@@ -142,7 +142,7 @@ struct SystemFunction {
 constexpr std::array<SystemFunction, 4> kFunctions = {{{"vprintf", 2, print},
                                                        {"__assertfail", 5, failAssertion},
                                                        {"malloc", 1, allocate},
-                                                       {"free", 1, release}}};
+                                                       {"free", 1, releaseMemory}}};
 
 }  // namespace
 
