@@ -1,4 +1,5 @@
-# Every library that a part may link. Each is packaged by both Debian and conda-forge.
+# Every library that a part may link. Each is packaged by both Debian and conda-forge, for x86-64
+# and Arm, but for cmark-gfm on Arm: see bin/lib/unpack_cmark.sh.
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 # Keeps fmt::format in <fmt/core.h>, where it was until fmt 12.2.

@@ -19,9 +19,10 @@ case $(uname -m) in
 esac
 conda_packages=(
   cuda-nvcc-impl "gxx_impl_$conda_platform=14" "sysroot_$conda_platform>=2.28" "cmake>=3.22" ninja
-  cli11=2 cmark-gfm "cpp-httplib<0.44" elfutils "fmt<13" gtest=1 icu libarchive libffi libseccomp
+  cli11=2 "cpp-httplib<0.53" elfutils "fmt<13" gtest=1 icu libarchive libffi libseccomp
   nlohmann_json=3 openssl=3 pugixml yaml-cpp
 )
+if [[ $conda_platform == linux-64 ]]; then conda_packages+=(cmark-gfm); fi
 
 say() { printf 'gridstride: %s\n' "$1" >&2; }
 
@@ -143,8 +144,21 @@ cuda_for_driver() {
   fi
 }
 
+# The one library that conda-forge lacks for Arm. Without apt, CMake looks for the user's own.
+add_cmark() {
+  [[ $conda_platform == linux-64 || -f $conda_env/lib/libcmark-gfm.a ]] && return
+  if has apt-get; then
+    say "Unpacking cmark-gfm from this system's packages, as conda-forge has none for Arm."
+    bash "$root/bin/lib/unpack_cmark.sh" "$conda_env" ||
+      fail "apt could not download cmark-gfm. Run the command again."
+  elif [[ -z ${CMAKE_PREFIX_PATH-} ]]; then
+    fail "conda-forge has no cmark-gfm for Arm. Install it in a folder of its own, and export that as CMAKE_PREFIX_PATH."
+  fi
+}
+
 use_conda() {
   conda_create "$conda_env" "$(cuda_for_driver)" "${conda_packages[@]}"
+  add_cmark
   export PATH=$conda_env/bin:$PATH
   unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS # of another environment that may be active
   tool_options=(

@@ -18,8 +18,8 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 constexpr const char* kRealTools =
-    "awk bash cat cmake cmp ctest cut dirname env find flock grep head mkdir mv ninja nproc "
-    "readlink rm sed sh sha256sum sort tee touch true uname xargs";
+    "awk bash cat chmod cmake cmp cp ctest cut dirname env find flock grep head mkdir mktemp mv "
+    "ninja nproc readlink rm sed sh sha256sum sort tee touch true uname xargs";
 
 class FirstRun : public ::testing::Test {
  protected:
@@ -46,6 +46,10 @@ class FirstRun : public ::testing::Test {
   }
   void lackALibrary() const {
     tool("g++", "[ $1 = -dumpfullversion ] && echo 12.2.0 || echo libfmt-dev");
+  }
+  void beA(const std::string& processor) const {
+    fs::remove(folder_ / "tools/uname");
+    tool("uname", "[ $1 = -m ] && echo " + processor + " || echo Linux");
   }
 
   sandbox::Outcome run(std::vector<std::string> argv) const {
@@ -126,13 +130,36 @@ TEST_F(FirstRun, PrintsTheOneCommandWhereItCannotInstall) {
 }
 
 TEST_F(FirstRun, AHalfMadeCondaEnvironmentIsMadeAgain) {
+  beA("x86_64");
   lackALibrary();
   tool("conda", R"(mkdir -p "$4/half"; exit 1)");
   EXPECT_EQ(run({"bin/grader"}).status, 2);
   tool("conda", R"(mkdir "$4" && echo "$*" >> log)");
   EXPECT_EQ(run({"bin/grader"}).out, "first: \n");
   EXPECT_THAT(log(), HasSubstr("--override-channels --channel conda-forge cuda-version=13.0"));
+  EXPECT_THAT(log(), HasSubstr(" cmark-gfm"));
   EXPECT_FALSE(fs::exists(root_ / ".gridstride/env/half"));
+}
+
+TEST_F(FirstRun, OnArmTheLibraryThatCondaForgeLacksComesFromAptWithoutRoot) {
+  beA("aarch64");
+  tool("conda", R"(mkdir "$4" && echo "$*" >> log)");
+  writeFile(root_ / ".gridstride/location", root_.string() + "\n");
+  writeFile(root_ / ".gridstride/env/complete", "an older list\n");
+  EXPECT_THAT(run({"bin/grader"}).err, HasSubstr("export that as CMAKE_PREFIX_PATH"));
+  EXPECT_THAT(log(), HasSubstr("gxx_impl_linux-aarch64"));
+  EXPECT_THAT(log(), Not(HasSubstr("cmark")));
+
+  tool("apt-get", "exit 100");
+  EXPECT_THAT(run({"bin/grader"}).err, HasSubstr("apt could not download cmark-gfm"));
+  tool("apt-get", "touch cmark.deb");
+  tool("dpkg-deb", R"(mkdir -p usr/include usr/lib/arm usr/share/doc/libcmark-gfm-dev && cd usr &&
+      touch include/cmark-gfm.h share/doc/libcmark-gfm-dev/copyright && cd lib/arm &&
+      touch libcmark-gfm.a libcmark-gfm.so libcmark-gfm-extensions.a)");
+  EXPECT_EQ(run({"bin/grader"}).out, "first: \n");
+  EXPECT_TRUE(fs::exists(root_ / ".gridstride/env/include/cmark-gfm.h"));
+  EXPECT_TRUE(fs::exists(root_ / ".gridstride/env/lib/libcmark-gfm.a"));
+  EXPECT_FALSE(fs::exists(root_ / ".gridstride/env/lib/libcmark-gfm.so"));
 }
 
 TEST_F(FirstRun, TheTestsEndWithACount) {
