@@ -97,6 +97,7 @@ Address Device::gridWorkspace() {
 
 LaunchResult Device::run(const Kernel& kernel, const Launch& launch) {
   kernel.program->reclaim();
+  memory_.settle();
   Execution execution(kernel, launch, clock_);
   if (launch.cooperative) execution.gridWorkspace = gridWorkspace();
   const LentLabels labels(memory_, kernel, launch);

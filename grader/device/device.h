@@ -33,6 +33,10 @@ class Device {
   // Throws Error, naming the line, if it reaches an instruction that the simulator lacks.
   LaunchResult run(const Kernel& kernel, const Launch& launch);
 
+  // What kernels' clocks read. A launch that need not be run again still moves it on.
+  std::uint64_t clock() const { return clock_; }
+  void passTime(std::uint64_t ticks) { clock_ += ticks; }
+
  private:
   Address gridWorkspace();
 

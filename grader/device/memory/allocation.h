@@ -6,8 +6,11 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "base/finding.h"
+#include "device/memory/defined_bits.h"
 #include "device/memory/pages.h"
 #include "device/ptx/module.h"
 
@@ -107,18 +110,30 @@ class Allocation {
   std::span<const std::byte> bytes() const { return {data_, freedAt_ ? 0 : size_}; }
   void write(std::uint64_t offset, std::span<const std::byte> bytes);
   void fill(std::uint64_t offset, std::uint64_t count, std::byte value);
+  // For a caller that is about to write all of these bytes itself. They become defined.
+  std::span<std::byte> overwrite(std::uint64_t offset, std::uint64_t count);
   // Undefined bytes stay undefined, and keep their origins. The ranges may overlap.
   void copy(std::uint64_t offset, const Allocation& from, std::uint64_t fromOffset,
             std::uint64_t count);
 
   void setDefined(std::uint64_t offset, std::uint64_t count, bool defined);
+  bool isDefined(std::uint64_t offset, std::uint64_t count) const {  // every bit
+    return defined_.has(offset, count);
+  }
   // The first byte with no defined bit.
   std::optional<std::uint64_t> firstUndefined(std::uint64_t offset, std::uint64_t count) const;
   // The first byte with any defined bit.
   std::optional<std::uint64_t> firstDefined(std::uint64_t offset, std::uint64_t count) const;
+  // The bytes are still the zeros that they began as.
+  bool isUntouched(std::uint64_t offset, std::uint64_t count) const;
   // Where an undefined byte was copied from, if a kernel stored it. What it points to lasts as long
   // as the device.
   std::optional<Origin> originAt(std::uint64_t offset) const;
+  bool hasOrigins() const { return !origins_.empty(); }
+
+  // Rises whenever a member writes the bytes. Whoever lets a kernel write them calls noteChange().
+  std::uint64_t version() const { return version_; }
+  void noteChange() { ++version_; }
 
   Label label;
   // The host may write the bytes without a word to setDefined, so none is ever made undefined.
@@ -128,6 +143,9 @@ class Allocation {
   friend class Memory;
   friend class Storage;
 
+  // Of the words that lie wholly in the range.
+  std::vector<std::pair<std::uint64_t, Origin>> originsWithin(std::uint64_t offset,
+                                                              std::uint64_t count) const;
   void forgetOrigins(std::uint64_t offset, std::uint64_t count);
 
   MemoryKind kind_;
@@ -137,7 +155,9 @@ class Allocation {
   Pages owned_;
   std::byte* data_ = nullptr;
   std::uint64_t laneStride_ = 0;  // local memory has a copy for each lane
-  Pages defined_;                 // a bit for each bit, set if it is defined; empty if all are
+  DefinedBits defined_;
+  bool undefinedAreZero_ = false;  // no undefined byte has been written
+  std::uint64_t version_ = 0;
   std::unordered_map<std::uint64_t, Origin> origins_;  // by word
 };
 

@@ -28,6 +28,7 @@ std::uint64_t distance(const Allocation& allocation, Address address) {
 Allocation* Memory::keep(std::unique_ptr<Allocation> allocation) {
   Allocation* kept = allocations_.emplace_back(std::move(allocation)).get();
   byAddress_[kept->base()] = kept;
+  if (kept->kind() != MemoryKind::Heap) live_.insert(kept);
   return kept;
 }
 
@@ -83,9 +84,14 @@ void Memory::release(Allocation& allocation, SourceLine where) {
   }
   allocation.freedAt_ = std::move(where);
   allocation.owned_ = Pages();
-  allocation.defined_ = Pages();
+  allocation.defined_ = DefinedBits();
   allocation.data_ = nullptr;
   allocation.origins_.clear();
+  live_.erase(&allocation);
+}
+
+void Memory::settle() {
+  for (Allocation* allocation : live_) allocation->defined_.settle();
 }
 
 Allocation* Memory::nearest(Address address) const {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "device/memory/allocation.h"
@@ -50,6 +51,10 @@ class Memory {
 
   void release(Allocation& allocation, SourceLine where);
 
+  // Between launches: notices the allocations that have become wholly defined, which are then
+  // smaller and quicker to check.
+  void settle();
+
   // The allocation, live or released, that holds the address or that it most likely strayed from.
   // Null for an address that is near none, such as a host pointer.
   Allocation* nearest(Address address) const;
@@ -70,6 +75,7 @@ class Memory {
   std::uint64_t freedHeapBytes_ = 0;
   Address next_ = kDeviceBegin;
   std::map<Address, Allocation*> byAddress_;
+  std::set<Allocation*> live_;  // but for the heap's
   std::vector<std::unique_ptr<Allocation>> allocations_;
 };
 

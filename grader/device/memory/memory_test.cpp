@@ -2,7 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
+#include <cstdint>
+#include <optional>
+#include <random>
+#include <vector>
 
 #include "device/memory/naming.h"
 #include "device/memory/storage.h"
@@ -78,6 +83,61 @@ TEST(Allocation, KeepsAnOriginWithItsBytes) {
   EXPECT_EQ(to.originAt(8).value_or(Origin{}).site, &site);
   to.copy(8, from, 8, 4);
   EXPECT_FALSE(to.originAt(8));
+}
+
+TEST(DefinedBits, AgreeWithAByteForEachByte) {
+  constexpr std::uint64_t kSize = 333;
+  std::mt19937 random(1);
+  DefinedBits bits(kSize, false);
+  std::vector<std::uint8_t> model(kSize);
+  for (int round = 0; round < 5000; ++round) {
+    const std::uint64_t count = random() % (round % 2 != 0 ? 9 : kSize + 1);
+    const std::uint64_t first = random() % (kSize - count + 1), to = random() % (kSize - count + 1);
+    const std::vector before(model.begin() + first, model.begin() + first + count);
+    const auto offsetOf = [&](auto has) {
+      const auto found = std::ranges::find_if(before, has);
+      return found != before.end() ? std::optional(first + (found - before.begin())) : std::nullopt;
+    };
+    ASSERT_EQ(bits.firstUndefined(first, count), offsetOf([](int b) { return b == 0; }));
+    ASSERT_EQ(bits.firstDefined(first, count), offsetOf([](int b) { return b != 0; }));
+    ASSERT_EQ(bits.has(first, count), !offsetOf([](int b) { return b != 0xff; }));
+    const unsigned choice = random() % 8;
+    if (choice < 5) {
+      choice == 0 ? bits.clear(first, count) : bits.set(first, count);
+      std::fill_n(model.begin() + first, count, choice == 0 ? 0 : 0xff);
+    } else if (choice == 5) {
+      bits.setBits(first % kSize, model[first % kSize] = random());
+    } else if (choice == 6) {
+      DefinedBits moved(count, true);
+      moved.copy(0, bits, first, count);
+      bits.copy(to, moved, 0, count);
+      std::ranges::copy(before, model.begin() + to);
+    } else {
+      bits.settle();
+      ASSERT_EQ(bits.all(), std::ranges::count(model, 0xff) == kSize);
+    }
+    for (std::uint64_t at = 0; at < kSize; ++at) ASSERT_EQ(bits.bitsAt(at, 1), model[at]);
+  }
+}
+
+TEST(Memory, NoticesAnArrayThatWasFilledInPieces) {
+  Memory memory(1 << 20);
+  const Storage storage(*memory.allocate(MemoryKind::Device, 1000, {}));
+  storage.define(0, 999);
+  memory.settle();
+  EXPECT_FALSE(storage.allDefined());
+  storage.define(999, 1);
+  memory.settle();
+  EXPECT_TRUE(storage.allDefined());
+}
+
+TEST(Allocation, IsFilledWithZerosOverWhatAKernelLeftUndefined) {
+  Memory memory(1 << 20);
+  Allocation& buffer = *memory.allocate(MemoryKind::Device, 4, {});
+  Storage(buffer).data()[0] = std::byte{9};
+  Storage(buffer).markUndefined(0, ~0U, {});
+  buffer.fill(0, 4, std::byte{0});
+  EXPECT_EQ(buffer.bytes()[0], std::byte{0});
 }
 
 }  // namespace

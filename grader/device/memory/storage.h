@@ -12,8 +12,18 @@ class Storage {
 
   std::byte* data() const { return allocation_.data_; }
   std::uint64_t laneStride() const { return allocation_.laneStride_; }
-  // A bit for each bit, set if it is defined. Null if all are.
-  std::byte* defined() const { return allocation_.defined_.data(); }
+
+  // As DefinedBits has them.
+  bool allDefined() const { return allocation_.defined_.all(); }
+  bool isDefined(std::uint64_t position, std::uint64_t count) const {
+    return allocation_.defined_.has(position, count);
+  }
+  void define(std::uint64_t position, std::uint64_t count) const {
+    allocation_.defined_.set(position, count);
+  }
+  std::uint64_t definedBits(std::uint64_t position, unsigned count) const {
+    return allocation_.defined_.bitsAt(position, count);
+  }
 
   // Makes a shared or local variable undefined again, for its next owner.
   void renew() const;

@@ -67,10 +67,10 @@ class Atomic final : public MemoryStep {
       ++cursor.execution.changes;
     }
     cursor.registers.assign(operands_.old, lane, old, planes_);
-    if (storage.defined() == nullptr || narrowed(~read(storage.defined() + position)) == 0) return;
+    if (storage.isDefined(position, bytes())) return;
 
     const Origin origin = originOfLoad(cursor, request, lane, position);
-    std::memset(storage.defined() + position, 0xff, bytes());
+    storage.define(position, bytes());
     if (replaces_) {
       cursor.registers.setUndefined(operands_.old, lane, {~0U, origin});
     } else {

@@ -57,15 +57,12 @@ class Load final : public MemoryStep {
     const LaneMask refused = access(cursor, active, nullptr, [&](const MemoryRequest& request) {
       const Storage storage(*request.allocation);
       const bool dense = request.consecutive && to_.count == 1;
+      const bool defined = isDefined(storage, request);
       for (unsigned k = 0; k < to_.count; ++k) {
         const unsigned skip = k * sizeof(Piece);
         cursor.registers.assign(to_.planes[k], gather<Piece>(storage.data() + skip, request, dense),
                                 request.lanes);
-        if (storage.defined() == nullptr) continue;
-        const Plane defined = gather<Piece>(storage.defined() + skip, request, dense);
-        std::uint32_t all = kAllBits;
-        for (const std::uint32_t bits : defined.lane) all &= bits;
-        if (all != kAllBits) loadUndefined(cursor, request, k, defined);
+        if (!defined) loadUndefined(cursor, request, k);
       }
     });
     for (unsigned k = 0; refused != 0 && k < to_.count; ++k) {
@@ -76,16 +73,24 @@ class Load final : public MemoryStep {
  private:
   static constexpr std::uint32_t kAllBits = static_cast<Piece>(~0U);
 
-  void loadUndefined(Cursor& cursor, const MemoryRequest& request, unsigned piece,
-                     const Plane& defined) const {
+  bool isDefined(const Storage& storage, const MemoryRequest& request) const {
+    if (storage.allDefined()) return true;
+    if (request.consecutive) return storage.isDefined(request.positions[0], kWarpSize * bytes());
+    bool all = true;
+    for (const std::uint64_t at : request.positions) all &= storage.isDefined(at, bytes());
+    return all;
+  }
+
+  void loadUndefined(Cursor& cursor, const MemoryRequest& request, unsigned piece) const {
+    const Storage storage(*request.allocation);
     forEachLane(request.lanes, [&](int lane) {
-      const std::uint32_t bits = defined.lane[lane] ^ kAllBits;
+      const std::uint64_t first = request.positions[lane] + piece * sizeof(Piece);
+      const std::uint32_t bits = storage.definedBits(first, sizeof(Piece)) ^ kAllBits;
       if (bits == 0) return;
-      const std::uint64_t position =
-          request.positions[lane] + piece * sizeof(Piece) + std::countr_zero(bits) / 8;
+      const std::uint64_t position = first + std::countr_zero(bits) / 8;
       // CUB runs the student's operator on its own unset variables, and then drops the result.
       if (library && request.allocation->kind() == MemoryKind::Local &&
-          Storage(*request.allocation).originAt(position) == nullptr) {
+          storage.originAt(position) == nullptr) {
         return;
       }
       cursor.registers.setUndefined(to_.planes[piece], lane,
@@ -111,12 +116,15 @@ class Store final : public MemoryStep {
     access(cursor, active, words.data(), [&](const MemoryRequest& request) {
       const Storage storage(*request.allocation);
       const bool dense = request.consecutive && from_.count == 1;
+      if (request.consecutive) {
+        storage.define(request.positions[0], kWarpSize * bytes());
+      } else if (!storage.allDefined()) {
+        forEachLane(request.lanes,
+                    [&](int lane) { storage.define(request.positions[lane], bytes()); });
+      }
       for (unsigned k = 0; k < from_.count; ++k) {
         const unsigned skip = k * sizeof(Piece);
         scatter<Piece>(storage.data() + skip, request, dense, cursor.registers[from_.planes[k]]);
-        if (storage.defined() != nullptr) {
-          scatter<Piece>(storage.defined() + skip, request, dense, broadcast(~0U));
-        }
         const LaneMask undefined = cursor.registers.undefinedLanes(from_.planes[k]) & request.lanes;
         if (undefined != 0) storeUndefined(cursor, request, k, undefined);
       }
