@@ -1,13 +1,13 @@
 # The build tree already has the installed shape, so its folders are installed as they are.
 
-# `grader export` hands the grader's sources to a CI service, which builds them.
+# Handouts and exports carry the grader's sources, to be built elsewhere.
 file(MAKE_DIRECTORY "${GRIDSTRIDE_SHARE_DIR}/source" "${PROJECT_BINARY_DIR}/libexec")
-foreach(name CMakeLists.txt bin cmake grader)
+foreach(name CMakeLists.txt .devcontainer bin cmake docs grader)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${name}" "${GRIDSTRIDE_SHARE_DIR}/source/${name}" SYMBOLIC)
 endforeach()
 install(FILES CMakeLists.txt DESTINATION share/gridstride/source)
-install(DIRECTORY bin cmake grader DESTINATION share/gridstride/source USE_SOURCE_PERMISSIONS
-        PATTERN "*_test.*" EXCLUDE PATTERN testdata EXCLUDE PATTERN node_modules EXCLUDE)
+install(DIRECTORY .devcontainer bin cmake docs grader DESTINATION share/gridstride/source
+        USE_SOURCE_PERMISSIONS PATTERN "*_test.*" EXCLUDE PATTERN testdata EXCLUDE PATTERN node_modules EXCLUDE)
 
 configure_file(cmake/install_steps.cmake.in install_steps.cmake @ONLY)
 install(SCRIPT "${PROJECT_BINARY_DIR}/install_steps.cmake")

@@ -11,7 +11,7 @@ source "$root/bin/lib/install.sh"
 # One set-up at a time. The kernel frees the lock however its holder ends.
 lock() {
   [[ $(uname -s) == Linux ]] ||
-    fail "Gridstride runs on Linux. Use the dev container, WSL2 or Colab: see docs/setup.md."
+    fail "Gridstride runs on Linux. Use the dev container, WSL2 or Colab: see README.md."
   mkdir -p "$state" || fail "Copy the project to a folder that you can write in."
   exec 9>>"$state/lock"
   flock -n 9 || { say "Waiting for another set-up of this folder to finish..." && flock 9; } || true

@@ -125,6 +125,8 @@ mend_gcc_specs() {
 conda_create() {
   local wanted="${*:2}"
   [[ $(cat "$1/complete" 2>/dev/null) == "$wanted" ]] && return
+  # The lock under another spelling. Some of the compiler's headers differ in letter case alone.
+  [[ ! -e $state/LOCK ]] || fail "This disk does not tell capitals from small letters, which the compiler needs. Under WSL2, move this folder out of /mnt, into your Linux home folder."
   say "Installing from conda-forge into ${1#"$root"/}"
   rm -rf "$1"
   conda_run create "$@" || fail "The installation from conda-forge failed. Run the command again."

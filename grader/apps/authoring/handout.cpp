@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "apps/authoring/starter.h"
 #include "base/error.h"
-#include "base/templates.h"
 #include "judge/course/emit.h"
 #include "judge/course/stub.h"
 #include "judge/grading/grader.h"
@@ -95,7 +95,8 @@ course::Course publicCourse(const course::Course& source, const HandoutOptions& 
   return published;
 }
 
-Files handoutFiles(const course::Course& source, const course::Course& published, Receipt receipt) {
+Files handoutFiles(const course::Course& source, const course::Course& published, Receipt receipt,
+                   Files starter) {
   Files files = editorFiles(source);
   for (const course::Lesson& lesson : published.lessons) {
     const course::Lesson& whole = source.lesson(lesson.name);
@@ -111,7 +112,8 @@ Files handoutFiles(const course::Course& source, const course::Course& published
     }
   }
   refuseSecrets(source, files);
-  files["README.md"] = fillTemplate("templates/handout-readme.md", {{"TITLE", published.title}});
+  files.erase("README.md");  // the instructor's, should a lesson link to it
+  files.merge(starter);
   files[course::kManifest] = course::emitManifest(published);
 
   for (const auto& [name, contents] : files) receipt.record(name, contents);
@@ -143,7 +145,8 @@ course::Course writeHandout(const course::Course& source, const fs::path& folder
                             const HandoutOptions& options) {
   requireEmpty(folder);
   const course::Course published = publicCourse(source, options);
-  const Files files = handoutFiles(source, published, datesFor(published, source.isHandout));
+  const Files files =
+      handoutFiles(source, published, datesFor(published, source.isHandout), starterFiles(source));
   proveWithoutPrivateCases(source, published);
   writeCopy(folder, files);
   return course::loadCourse(folder);

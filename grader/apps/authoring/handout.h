@@ -22,9 +22,9 @@ course::Course publicCourse(const course::Course& source, const HandoutOptions& 
 
 // Every file of the students' copy. Nothing is copied that `published` does not name or link to.
 // Throws Error if a stub or a public file would give an answer away. `receipt` brings the lessons'
-// dates, if they are to have any.
+// dates, if they are to have any. `starter` is added, where the course has no such file.
 Files handoutFiles(const course::Course& source, const course::Course& published,
-                   Receipt receipt = {});
+                   Receipt receipt = {}, Files starter = {});
 
 // Throws Error unless each lesson with private cases can be graded without them.
 void proveWithoutPrivateCases(const course::Course& source, const course::Course& published);

@@ -3,10 +3,14 @@
 #include <gmock/gmock.h>
 
 #include "apps/authoring/check_files.h"
+#include "apps/authoring/grader_sources.h"
+#include "apps/authoring/init.h"
 #include "apps/authoring/update.h"
 #include "apps/student/exercise.h"
+#include "apps/student/markdown.h"
 #include "apps/student/progress.h"
 #include "apps/student/study.h"
+#include "sandbox/process.h"
 #include "tests/helpers/sample_course.h"
 
 namespace gridstride::authoring {
@@ -59,10 +63,66 @@ TEST_F(Handout, HoldsOnlyWhatStudentsMayHave) {
       EXPECT_EQ(text.find(secret), std::string::npos) << name << " has " << secret;
     }
   }
-  EXPECT_THAT(names, ElementsAre("README.md", "course.yaml", "exercises/lesson2.cu", "handout.json",
+  EXPECT_THAT(names, ElementsAre("course.yaml", "exercises/lesson2.cu", "handout.json",
                                  "lessons/lesson2/grid.svg", "lessons/lesson2/lesson.md",
                                  "lessons/lesson2/more.md", "lessons/lesson2/stub.cu",
                                  "solutions/lesson2/cases.cpp"));
+}
+
+constexpr const char* kPackedGrader = "bin/.gridstride.tar.gz";
+
+// A grader that needs no build, and names the folders of its sources.
+void packGrader(const fs::path& handout, const fs::path& source) {
+  writeFile(handout / kPackedGrader,
+            packed({{"bin/grader", "cd \"${0%/*}/..\"; echo * \"$@\""}, {source / "a.cpp", ""}}));
+}
+
+sandbox::Outcome runCarried(const fs::path& copy) {
+  return sandbox::run({.argv = {copy / "bin/grader", "a b"},
+                       .environment = sandbox::currentEnvironment(),
+                       .mergeOutput = true});
+}
+
+TEST_F(Handout, ItAndAWorkingCopyCarryAllThatTheirReadmeNames) {
+  initCourse(load(), outside("whole"));
+  initCourse(course::loadCourse(handOut("copy")), outside("copy of copy"));
+  for (const fs::path& copy : {outside("whole"), outside("copy"), outside("copy of copy")}) {
+    EXPECT_THAT(student::linkedPaths(readFile(copy / "README.md")), ElementsAre("colab.ipynb"));
+    for (const char* file :
+         {"colab.ipynb", ".devcontainer/devcontainer.json", ".devcontainer/Dockerfile"}) {
+      EXPECT_TRUE(fs::exists(copy / file)) << copy / file;
+    }
+    const std::string names = sandbox::run({.argv = {"tar", "-tf", copy / kPackedGrader},
+                                            .environment = sandbox::currentEnvironment()})
+                                  .out;
+    for (const char* name : {"\nbin/lib/build.sh\n", "\ndocs/run.md\n", "\nCMakeLists.txt\n",
+                             "\ngrader/apps/cli/main.cpp\n"}) {
+      EXPECT_THAT(names, HasSubstr(name));
+    }
+    EXPECT_THAT(names, testing::Not(HasSubstr("/testdata/")));
+  }
+}
+
+TEST_F(Handout, ItsGraderIsUnpackedWholeAndOnlyEverReplacedByALaterOne) {
+  const fs::path missed = handOut("week 1", {{"1"}}), copy = handOut("my copy", {{"2"}});
+  const fs::path later = handOut("later", {{"2"}});
+  packGrader(later, "first");
+  writeFile(later / "README.md", "On our cluster: module load gridstride");
+  updateCopy(copy, later);
+  EXPECT_EQ(runCarried(copy).out, "bin first a b\n");
+  EXPECT_THAT(readFile(copy / "README.md"), HasSubstr("On our cluster"));
+
+  writeFile(copy / ".gridstride/source/.gridstride/env/complete", "");
+  packGrader(later, "second");
+  updateCopy(copy, later);
+  updateCopy(copy, missed);
+  EXPECT_EQ(runCarried(copy).out, "bin second a b\n");
+  EXPECT_TRUE(fs::exists(copy / ".gridstride/env/complete"));
+
+  writeFile(copy / kPackedGrader, readFile(missed / kPackedGrader).substr(0, 1000));
+  EXPECT_THAT(runCarried(copy).out, HasSubstr("could not be unpacked"));
+  fs::remove(copy / kPackedGrader);
+  EXPECT_THAT(runCarried(copy).out, HasSubstr("with its hidden files"));
 }
 
 TEST_F(Handout, ResetsItselfAndHasNoSolutionToShow) {
@@ -165,6 +225,8 @@ TEST_F(Handout, ACopyOfVersion010IsUpdatedAndOnlyItsStricterLessonIsUnpassed) {
   EXPECT_TRUE(progress.of(course.lessons[0]).outdated);
   EXPECT_EQ(progress.of(course.lessons[0]).hintsShown, 1);
   EXPECT_TRUE(progress.of(course.lessons[1]).passed);
+  packGrader(copy, "new");
+  EXPECT_EQ(runCarried(copy).out, "bin new a b\n");
   EXPECT_THAT(errorOf([&] { updateCopy(copy, undated); }), HasSubstr("has an older lesson1"));
 }
 

@@ -2,6 +2,7 @@
 
 #include "apps/authoring/handout.h"
 #include "apps/authoring/inventory.h"
+#include "apps/authoring/starter.h"
 #include "base/layout.h"
 #include "base/templates.h"
 #include "judge/course/emit.h"
@@ -24,8 +25,9 @@ void addManifest(std::string text, Files& files) {
 }  // namespace
 
 void initCourse(const course::Course& source, const fs::path& folder) {
+  Files starter = starterFiles(source);
   if (source.isHandout)
-    return writeCopy(folder, handoutFiles(source, source, Receipt::read(source.root)));
+    return writeCopy(folder, handoutFiles(source, source, Receipt::read(source.root), starter));
   Files files = editorFiles(source);
   addManifest(readFile(source.root / course::kManifest), files);
   for (const course::Lesson& lesson : source.lessons) {
@@ -35,6 +37,7 @@ void initCourse(const course::Course& source, const fs::path& folder) {
       files[source.relative(file.exercise)] = course::stubText(file);
     }
   }
+  files.merge(starter);
   writeCopy(folder, files);
 }
 

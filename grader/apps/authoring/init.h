@@ -4,8 +4,8 @@
 
 namespace gridstride::authoring {
 
-// Copies a whole course, answers included, with fresh exercises and no progress. Like
-// initEmptyCourse, it throws Error unless `folder` is absent or empty.
+// Copies a whole course, answers included, with fresh exercises, no progress, and the starter
+// files. Like initEmptyCourse, it throws Error unless `folder` is absent or empty.
 void initCourse(const course::Course& source, const fs::path& folder);
 
 // A course with no lessons yet, titled after its folder.

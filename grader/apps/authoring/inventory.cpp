@@ -124,6 +124,14 @@ std::set<fs::path> allFiles(const course::Course& course, const course::Lesson& 
   return files;
 }
 
+bool isScript(std::string_view contents) { return contents.starts_with("#!"); }
+
+void allowToRun(const fs::path& file, std::string_view contents) {
+  std::error_code notOnThisDisk;
+  if (isScript(contents))
+    fs::permissions(file, fs::perms(0111), fs::perm_options::add, notOnThisDisk);
+}
+
 Files editorFiles(const course::Course& course) {
   Files files;
   if (const fs::path file = course.root / ".clangd"; fs::is_regular_file(file)) {
@@ -147,7 +155,9 @@ void requireEmpty(const fs::path& folder) {
 void writeCopy(const fs::path& folder, const Files& files) {
   requireEmpty(folder);
   for (const auto& [name, contents] : files) {
-    if (name != course::kManifest) writeFile(folder / name, contents);
+    if (name == course::kManifest) continue;
+    writeFile(folder / name, contents);
+    allowToRun(folder / name, contents);
   }
   writeFile(folder / course::kManifest, files.at(course::kManifest));
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "judge/course/course.h"
@@ -32,6 +33,11 @@ std::set<fs::path> allFiles(const course::Course& course, const course::Lesson& 
 
 // Files to be written, by their paths from a course's root.
 using Files = std::map<fs::path, std::string>;
+
+bool isScript(std::string_view contents);
+
+// Lets a file that has just been written be run, if it is a script.
+void allowToRun(const fs::path& file, std::string_view contents);
 
 // The editor's settings at the course's root, which go with every copy of it.
 Files editorFiles(const course::Course& course);

@@ -44,7 +44,8 @@ std::vector<Change> mendLessons(const fs::path& root) {
     const std::string present = readFile(root / name);
     const fs::path now = own / name;
     if (shipped.matches(name, present)) {
-      if (!fs::exists(now) && !isRetired(name)) {
+      // A grader that came with this copy finds no other course around it.
+      if ((!fs::exists(now) || fs::equivalent(now, root / name)) && !isRetired(name)) {
         throw Error("this grader has no new " + name + ": name a newer handout to update from");
       }
       outdated.emplace_back(name);

@@ -7,6 +7,7 @@
 
 #include "apps/authoring/handout.h"
 #include "apps/authoring/receipt.h"
+#include "apps/authoring/starter.h"
 #include "apps/student/exercise.h"
 #include "apps/student/progress.h"
 #include "base/error.h"
@@ -94,7 +95,9 @@ class Updater {
     Files files = handoutFiles(handout_, handout_);
     files.erase(course::kManifest);
     files.erase(Receipt::kFile);
-    keepWhatIsNewer(files);
+    Files starter = starterFiles(handout_);
+    keepWhatIsNewer(files, starter);
+    files.merge(starter);
     pinProgressAt(copy_.root);
     for (const Lesson& old : copy_.lessons) followExercise(old);
     for (const auto& [name, contents] : files) bring(name, contents);
@@ -107,8 +110,8 @@ class Updater {
 
  private:
   // No lesson goes back to an older version. A week that was missed may still be added, without its
-  // versions of the files that it shares with a later one.
-  void keepWhatIsNewer(Files& files) {
+  // versions of the files that it shares with a later one, of which the grader is one.
+  void keepWhatIsNewer(Files& files, Files& starter) {
     const Receipt theirs = Receipt::read(handout_.root);
     std::int64_t latest = 0;
     for (const Lesson& lesson : handout_.lessons) {
@@ -121,6 +124,7 @@ class Updater {
     for (const Lesson& lesson : copy_.lessons) {
       if (receipt_.dateOf(lesson.name) <= latest) continue;
       for (const fs::path& file : publicFiles(copy_, lesson)) files.erase(copy_.relative(file));
+      starter.clear();
     }
   }
 
@@ -183,6 +187,7 @@ class Updater {
 
   void write(Change::Kind kind, const fs::path& name, const std::string& contents) {
     student::writeThroughLinks(copy_.root / name, contents);
+    allowToRun(copy_.root / name, contents);
     receipt_.record(name, contents);
     changes_.push_back({kind, name});
   }

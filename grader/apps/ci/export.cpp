@@ -6,13 +6,13 @@
 #include <cstring>
 #include <set>
 
+#include "apps/authoring/grader_sources.h"
 #include "apps/authoring/handout.h"
 #include "apps/authoring/receipt.h"
 #include "apps/class/plan.h"
 #include "apps/class/submissions/archive.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/layout.h"
 #include "base/templates.h"
 #include "judge/course/emit.h"
 
@@ -20,28 +20,10 @@ namespace gridstride::classroom {
 namespace {
 
 using authoring::Files;
+using authoring::graderSources;
+using authoring::isScript;
 
 constexpr std::string_view kSignature = "# Written by `grader export`";
-
-// All that bin/grader needs to build the grader.
-Files graderSources() {
-  static const std::set<std::string> kLeftOut = {"node_modules", "testdata"};
-  const fs::path root = shareDir() / "source";
-  Files files = {{"CMakeLists.txt", readFile(root / "CMakeLists.txt")}};
-  for (const char* folder : {"bin", "cmake", "grader"}) {
-    for (fs::recursive_directory_iterator entry(root / folder), end; entry != end; ++entry) {
-      const std::string name = entry->path().filename();
-      if (kLeftOut.contains(name) || entry->path() == root / "grader/tests") {
-        entry.disable_recursion_pending();
-      }
-      if (!entry->is_regular_file() || name.find("_test.") != std::string::npos) continue;
-      files[entry->path().lexically_relative(root)] = readFile(*entry);
-    }
-  }
-  return files;
-}
-
-bool isScript(const std::string& contents) { return contents.starts_with("#!"); }
 
 // What grading needs, and no more: a hint that a handout withholds must not be here either.
 Files publicCopy(const course::Course& course, const std::vector<std::string>& lessons) {
@@ -56,7 +38,6 @@ Files publicCopy(const course::Course& course, const std::vector<std::string>& l
     for (const course::Lesson& file : course::eachFile(lesson))
       files.erase(course.relative(file.exercise));
   }
-  files.erase("README.md");
   return files;
 }
 
@@ -140,7 +121,7 @@ fs::path exportWorkflow(const course::Course& course, Service service, const fs:
             fmt::format("{}, which replaces this folder.\n/.gridstride/\n", kSignature));
   for (const auto& [name, contents] : files) {
     writeFile(grading / name, contents);
-    if (isScript(contents)) fs::permissions(grading / name, fs::perms(0755));
+    authoring::allowToRun(grading / name, contents);
   }
   writeFile(workflow, fillTemplate(isGitHub ? "ci/github.yml" : "ci/gitlab.yml",
                                    {{"GRADER_HASH", graderHash}, {"COURSE_HASH", hashOf(copy)}}));

@@ -54,6 +54,16 @@ TEST_F(Cli, TheCourseIsFoundFromBelowOrByName) {
               HasSubstr("no course.yaml in this folder"));
 }
 
+TEST_F(Cli, TheManualIsReadInAnyFolderUnlessTheCourseHasSuchAPage) {
+  const auto manualIn = [](const fs::path& folder) {
+    return test::runGrader(folder, {"read", "docs/students.md"}).out;
+  };
+  EXPECT_THAT(manualIn(outside("")), HasSubstr("Working through the course"));
+  EXPECT_THAT(manualIn(root() / "lessons"), HasSubstr("Working through the course"));
+  write("docs/students.md", "Our own");
+  EXPECT_EQ(manualIn(root() / "lessons"), "Our own\n");
+}
+
 TEST_F(Cli, BadUsageEndsWithStatusTwoAndItsCause) {
   EXPECT_THAT(run({"lsit"}, 2), HasSubstr("Did you mean `grader list`?"));
   EXPECT_THAT(run({"leson1"}, 2), HasSubstr("Did you mean `lesson1`?"));

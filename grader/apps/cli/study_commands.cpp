@@ -2,18 +2,34 @@
 #include "apps/cli/console.h"
 #include "apps/cli/guidance.h"
 #include "apps/student/study.h"
+#include "base/layout.h"
 #include "base/text.h"
 
 namespace gridstride::cli {
+namespace {
+
+// In this folder, in the course's, or else in the manual, which every grader has with it.
+fs::path findText(const std::string& name, const Arguments& arguments) {
+  if (fs::exists(name)) return name;
+  fs::path manual = shareDir() / "source" / name;
+  const bool inManual = name.starts_with("docs/") && fs::exists(manual);
+  if (inManual && !arguments.namesCourse() && !course::findCourse(".")) return manual;
+  fs::path own = arguments.courseRoot() / name;
+  return inManual && !fs::exists(own) ? manual : own;
+}
+
+}  // namespace
 
 int readCommand(Arguments& arguments) {
   std::string name;
   arguments.add("LESSON", &name, msg("help.lesson.read").text());
-  const course::Course course = arguments.parseWithCourse();
+  arguments.addCourse();
+  arguments.parse();
 
   if (name.ends_with(".md")) {
-    page(fileText(fs::exists(name) ? fs::path(name) : course.root / name));
+    page(fileText(findText(name, arguments)));
   } else {
+    const course::Course course = arguments.course();
     page(fileText(chosenLesson(course, name).text));
   }
   return kExitPassed;

@@ -40,7 +40,9 @@ std::string newSecret() {
 std::optional<Message> refusal(const Caller& caller, std::string_view secret) {
   // Another site can point its own name at 127.0.0.1, but the browser then sends that name.
   if (!isLoopbackName(caller.host)) return msg("serve.refused.host");
-  if (caller.origin && *caller.origin != "http://" + caller.host)
+  // GitHub Codespaces gives the page's own requests the scheme of its proxy.
+  if (caller.origin && *caller.origin != "http://" + caller.host &&
+      *caller.origin != "https://" + caller.host)
     return msg("serve.refused.origin");
   // Other users can read the secret in the browser's command line. Root relays forwarded ports.
   if (caller.user && *caller.user != ::geteuid() && *caller.user != 0) {

@@ -26,9 +26,11 @@ TEST(Guard, RefusesOtherHosts) {
 }
 
 TEST(Guard, RefusesOtherOrigins) {
-  for (const char* origin : {"", "null", "http://site.test", "http://127.0.0.1:8643"}) {
+  for (const char* origin : {"", "null", "http://site.test", "http://127.0.0.1:8643",
+                             "https://127.0.0.1:8643", "https://site.test"}) {
     EXPECT_FALSE(admits({"/abc123/", "127.0.0.1:8642", origin})) << origin;
   }
+  EXPECT_TRUE(admits({"/abc123/", "localhost:8642", "https://localhost:8642"}));
 }
 
 TEST(Guard, RefusesOtherUsers) {

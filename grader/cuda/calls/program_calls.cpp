@@ -23,7 +23,7 @@ Status lacks(State& /*state*/, Request<protocol::Lacks>& request) {
   const SourceLine& where = request.call.where;
   throw Error(fmt::format(
       "{}the simulator does not have {}. That is a limit of the grader, not a mistake in the "
-      "program; docs/run.md lists the calls that it has",
+      "program; `grader read docs/run.md` lists the calls that it has",
       where ? fmt::format("{}:{}: ", where.file, where.line) : "", request.call.name));
 }
 

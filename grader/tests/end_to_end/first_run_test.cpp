@@ -141,6 +141,14 @@ TEST_F(FirstRun, AHalfMadeCondaEnvironmentIsMadeAgain) {
   EXPECT_FALSE(fs::exists(root_ / ".gridstride/env/half"));
 }
 
+TEST_F(FirstRun, CondaIsNotInstalledOnADiskThatIgnoresLetterCase) {
+  lackALibrary();
+  tool("conda", R"(mkdir "$4")");
+  writeFile(root_ / ".gridstride/LOCK", "");
+  EXPECT_THAT(run({"bin/grader"}).err, HasSubstr("into your Linux home folder"));
+  EXPECT_FALSE(fs::exists(root_ / ".gridstride/env"));
+}
+
 TEST_F(FirstRun, OnArmTheLibraryThatCondaForgeLacksComesFromAptWithoutRoot) {
   beA("aarch64");
   tool("conda", R"(mkdir "$4" && echo "$*" >> log)");
