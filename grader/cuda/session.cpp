@@ -19,7 +19,13 @@ using protocol::kMaxPayload;
 class Session::Impl {
  public:
   explicit Impl(SessionOptions given)
-      : options(std::move(given)), process(options), state(options, process) {}
+      : options(std::move(given)), process(options), state(options, process) {
+    if (!options.onMissingFile) return;
+    state.options.onMissingFile = [this, provide = options.onMissingFile](const std::string& name) {
+      provide(name);
+      process.refreshFiles();
+    };
+  }
 
   // Runs something that talks to the worker, unless that is gone. False if it is gone afterwards.
   template <class Talk>

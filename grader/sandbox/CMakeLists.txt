@@ -13,12 +13,17 @@ add_dependencies(sandbox supervisor)
 if(BUILD_TESTING)
   gridstride_program(on_host tests SOURCES fixtures/on_host.cpp USES lib::seccomp)
   gridstride_program(probe tests SOURCES fixtures/probe.cpp USES sandbox)
-  add_dependencies(sandbox_test probe)
+  add_dependencies(sandbox_test probe on_host)
   # Where the probe's own libraries are, in a conda environment.
   cmake_path(GET seccomp_LIBRARY PARENT_PATH library_dir)
   target_compile_definitions(sandbox_test PRIVATE BUILD_LIBRARY_DIR="${library_dir}")
 
-  add_test(NAME sandbox.WithoutLandlock
-           COMMAND on_host no-landlock -- $<TARGET_FILE:sandbox_test> --gtest_filter=Confined.*)
-  set_tests_properties(sandbox.WithoutLandlock PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+  function(confined_on host)
+    add_test(NAME sandbox.${host}
+             COMMAND on_host ${ARGN} -- $<TARGET_FILE:sandbox_test> --gtest_filter=Confined.*)
+    set_tests_properties(sandbox.${host} PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+  endfunction()
+  confined_on(WithoutLandlock no-landlock)
+  confined_on(OnGradescope linux-4.14 docker)
+  confined_on(OnGvisorAndColab no-landlock filter-only no-pivot)
 endif()

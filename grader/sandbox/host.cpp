@@ -1,40 +1,47 @@
 #include "sandbox/host.h"
 
-#include <linux/seccomp.h>
-#include <sched.h>
-#include <sys/mount.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <list>
+#include <vector>
 
 #include "base/error.h"
 #include "sandbox/landlock_abi.h"
+#include "sandbox/process.h"
 
 namespace gridstride::sandbox {
 namespace {
 
-int landlockVersion() {
+// At once: its two builds, and steps of each side by side.
+constexpr int kChildrenOfALesson = 4;
+
+// Best first.
+std::vector<Host> barriersToTry(bool seccomp) {
+  std::vector<Host> hosts;
   const long version = ::syscall(landlock::kCreateRuleset, nullptr, 0, landlock::kAskVersion);
-  return static_cast<int>(std::max(version, 0L));
+  if (version > 0) hosts.push_back({Barrier::Landlock, seccomp, static_cast<int>(version)});
+  hosts.push_back({Barrier::Namespaces, seccomp});
+  if (::geteuid() == 0) hosts.push_back({Barrier::ChangedRoot, seccomp});
+  return hosts;
 }
 
-// A kernel that has filters gets as far as reading the null one.
-bool hasSeccomp() {
-  return ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, nullptr) != 0 && errno == EFAULT;
+// Kernels and containers refuse at any step, and some only at the last, so nothing short of every
+// step tells.
+bool confinesAChild(const Host& host) try {
+  return Process({.directory = "/", .policy = Policy{}}, host).wait().succeeded();
+} catch (const Error&) {
+  return false;
 }
 
-// Ubuntu grants the namespace and then refuses every use of it, so a mount is tried too.
-bool hasNamespaces() {
-  const pid_t child = ::fork();
-  if (child == 0) {
-    ::_exit(::unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0 ||
-            ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0);
+Host bestThatWorks() {
+  for (const bool seccomp : {true, false}) {
+    std::vector<Host> hosts = barriersToTry(seccomp);
+    if (seccomp) hosts.push_back({Barrier::None, seccomp});
+    const auto found = std::ranges::find_if(hosts, confinesAChild);
+    if (found != hosts.end()) return *found;
   }
-  int status = -1;
-  return child > 0 && TEMP_FAILURE_RETRY(::waitpid(child, &status, 0)) == child && status == 0;
+  return {};
 }
 
 }  // namespace
@@ -45,7 +52,7 @@ Message Host::obstacle() const {
 }
 
 const Host& diagnoseHost() {
-  static const Host host{landlockVersion(), hasSeccomp(), hasNamespaces()};
+  static const Host host = bestThatWorks();
   return host;
 }
 
@@ -53,6 +60,14 @@ void requireConfinement() {
   if (diagnoseHost().canConfine()) return;
   throw Error("refusing to run other people's code unconfined: " +
               diagnoseHost().obstacle().text());
+}
+
+void prepareChangedRoots(const Policy& policy) {
+  const Command holder{.argv = {"sleep", "3600"}, .directory = "/", .policy = policy};
+  std::list<Process> holders;
+  for (int i = 0; i < kChildrenOfALesson; ++i) {
+    holders.emplace_back(holder, Host{Barrier::ChangedRoot});
+  }
 }
 
 }  // namespace gridstride::sandbox

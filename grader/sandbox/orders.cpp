@@ -23,7 +23,7 @@ std::string take(std::string_view& bytes) {
 std::string encode(const Orders& orders) {
   std::string bytes(reinterpret_cast<const char*>(&orders.settings), sizeof orders.settings);
   for (const auto* text : {&orders.program, &orders.directory, &orders.scratch}) put(bytes, *text);
-  for (const auto* list : {&orders.argv, &orders.environment, &orders.readable}) {
+  for (const auto* list : {&orders.argv, &orders.environment, &orders.readable, &orders.usersOwn}) {
     put(bytes, std::to_string(list->size()));
     for (const std::string& text : *list) put(bytes, text);
   }
@@ -35,7 +35,7 @@ Orders decodeOrders(std::string_view bytes) {
   std::string_view texts = bytes.substr(sizeof orders.settings);
   std::memcpy(&orders.settings, bytes.data(), sizeof orders.settings);
   for (auto* text : {&orders.program, &orders.directory, &orders.scratch}) *text = take(texts);
-  for (auto* list : {&orders.argv, &orders.environment, &orders.readable}) {
+  for (auto* list : {&orders.argv, &orders.environment, &orders.readable, &orders.usersOwn}) {
     list->resize(std::stoul(take(texts)));
     for (std::string& text : *list) text = take(texts);
   }

@@ -17,6 +17,7 @@ enum SupervisorDescriptor : int {
   kOrders,
   kKeptOut,
   kKeptErr,
+  kRefresh,  // a socket: a byte asks for Process::refreshScratch, and a byte answers
   kFirstInherited,
 };
 
@@ -38,6 +39,10 @@ struct Orders {
   std::vector<std::string> argv;
   std::vector<std::string> environment;
   std::vector<std::string> readable;
+  std::vector<std::string> usersOwn;
+
+  // The child starts no program. It confines itself, and exits with 0 if that holds.
+  bool isTrial() const { return program.empty(); }
 };
 
 std::string encode(const Orders& orders);

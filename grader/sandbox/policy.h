@@ -38,6 +38,10 @@ struct Policy {
   std::vector<std::filesystem::path> readable;  // files or folders, to read and execute
   std::filesystem::path scratch;                // the one folder that it may write in, if any
   Unconfined unconfined = Unconfined::Refuse;
+
+  // As `readable`, for a user's own folders and files. A changed root keeps the folders of
+  // `readable` for the next child, and these it does not.
+  std::vector<std::filesystem::path> usersOwn;
 };
 
 // The limits that docs/security.md states.

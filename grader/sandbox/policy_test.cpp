@@ -7,20 +7,24 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include <array>
 #include <csignal>
+#include <set>
+#include <string>
 
 #include "base/files.h"
 #include "base/layout.h"
 #include "sandbox/host.h"
 #include "sandbox/process.h"
 #include "sandbox/scratch.h"
+#include "tests/helpers/changed_roots.h"
 
 namespace gridstride::sandbox {
 namespace {
 
 using namespace std::chrono_literals;
 
-// CMake runs these a second time with Landlock hidden, which tests the namespaces.
+// CMake runs these again on hosts that lack something, which tests the other barriers.
 class Confined : public ::testing::TestWithParam<Role> {
  protected:
   void SetUp() override {
@@ -63,8 +67,70 @@ TEST_P(Confined, ReadsWhatIsGrantedAndWritesInScratch) {
   EXPECT_TRUE(attempt("write", "new").succeeded());
   EXPECT_TRUE(fs::exists(scratch_ / "new"));
   EXPECT_TRUE(attempt("threads", "1").succeeded());
+  const Barrier barrier = diagnoseHost().barrier;
   EXPECT_EQ(attempt("read", "/proc/self/maps").succeeded(),
-            isWorker() || diagnoseHost().landlock == 0);
+            barrier == Barrier::Namespaces || (barrier == Barrier::Landlock && isWorker()));
+  EXPECT_TRUE(attempt("write", "/dev/null").succeeded());
+}
+
+TEST_P(Confined, ChangesOnlyTheScratchFilesThatItWrites) {
+  writeFile(scratch_ / "deep/changed", "text");
+  writeFile(scratch_ / "kept", "text");
+  const fs::file_time_type date = fs::last_write_time(scratch_ / "kept");
+  EXPECT_TRUE(attempt("append", "deep/changed").succeeded());
+  EXPECT_EQ(readFile(scratch_ / "deep/changed"), "text+");
+  EXPECT_TRUE(fs::last_write_time(scratch_ / "kept") == date);
+
+  fs::create_directory_symlink(outside_.path(), scratch_ / "link");
+  EXPECT_EQ(attempt("replace-link", "link").succeeded(), !isWorker());
+  EXPECT_FALSE(fs::exists(outside_ / "new"));
+}
+
+TEST_P(Confined, SeesAGrantedFolderAsItIsNowAndOnlyWhileItIsGranted) {
+  const fs::path tools = outside_ / "tools", file = tools / "deep/file";
+  fs::create_directories(file.parent_path());
+  fs::create_directory_symlink(tools, outside_ / "other name");
+  for (const auto list : {&Policy::readable, &Policy::usersOwn}) {
+    const auto works = [&](const std::string& action) {
+      Command tried = command(action, outside_ / "other name/deep/file");
+      ((*tried.policy).*list).push_back(outside_ / "other name");
+      return run(tried).succeeded();
+    };
+    for (const fs::perms mode : {fs::perms(0644), fs::perms(0600), fs::perms(0666)}) {
+      fs::remove(file);
+      EXPECT_FALSE(works("read"));
+      writeFile(file, "text");
+      fs::permissions(file, mode);
+      EXPECT_TRUE(works("read"));
+      EXPECT_FALSE(works("append"));
+      EXPECT_EQ(fs::status(file).permissions(), mode);
+    }
+    expectDenied("read", file);
+  }
+}
+
+TEST_P(Confined, IsApartFromOneThatRunsBesideIt) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe2(ends.data(), O_CLOEXEC), 0);
+  const Descriptor reader(ends[0]);
+  Descriptor writer(ends[1]);
+  Command waiting = command("read-later", scratch_ / "late");
+  waiting.descriptors = {reader.get()};
+  Process first(waiting);
+  const Scratch other;
+  waiting.directory = waiting.policy->scratch = other.path();
+  Process second(waiting);
+
+  writeFile(scratch_ / "late", "text");
+  first.refreshScratch();
+  writer = {};
+  EXPECT_EQ(first.wait().status, 0);
+  EXPECT_EQ(second.wait().status, 1);
+  if (diagnoseHost().barrier != Barrier::ChangedRoot) return;
+  EXPECT_EQ((std::set<std::string>{first.out(), second.out(), "0"}).size(), 3);
+  for (const fs::path& path : {scratch_.path(), granted_}) {
+    EXPECT_FALSE(test::isInAChangedRoot(path)) << path;
+  }
 }
 
 TEST_P(Confined, HasTheUsualStackWhateverTheUsersIs) {
@@ -159,14 +225,6 @@ std::string roleName(const ::testing::TestParamInfo<Role>& info) {
 INSTANTIATE_TEST_SUITE_P(, Confined,
                          ::testing::Values(Role::Compiler, Role::Worker, Role::GpuWorker),
                          roleName);
-
-TEST(Host, SaysWhatIsMissing) {
-  EXPECT_EQ((Host{.landlock = 1, .seccomp = true}).obstacle().text(), "");
-  EXPECT_EQ((Host{.seccomp = true, .namespaces = true}).obstacle().text(), "");
-  EXPECT_THAT((Host{.seccomp = true}).obstacle().text(),
-              ::testing::HasSubstr("neither Landlock nor"));
-  EXPECT_THAT((Host{.landlock = 6}).obstacle().text(), ::testing::HasSubstr("no seccomp"));
-}
 
 }  // namespace
 }  // namespace gridstride::sandbox

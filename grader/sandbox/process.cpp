@@ -14,6 +14,7 @@
 #include "base/write_all.h"
 #include "sandbox/orders.h"
 #include "sandbox/system_call.h"
+#include "sandbox/time_limit.h"
 
 namespace gridstride::sandbox {
 namespace {
@@ -36,8 +37,28 @@ std::string contentsOf(const Descriptor& file) {
   return readFile(fmt::format("/proc/self/fd/{}", file.get()));
 }
 
-Orders ordersFor(const Command& command) {
-  const auto program = findProgram(command.argv.at(0));
+// Gives the supervisor's end.
+Descriptor connectSupervisor(Descriptor& ours) {
+  std::array<int, 2> ends{};
+  checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "make a socket");
+  ours = Descriptor(ends[0]);
+  return Descriptor(ends[1]);
+}
+
+Host hostFor(const std::optional<Policy>& policy) {
+  if (!policy) return {};
+  if (policy->unconfined == Unconfined::Refuse) requireConfinement();
+  Host host = diagnoseHost();
+  // NVIDIA's driver reads /proc and /sys, which a changed root lacks. One's own work still runs.
+  if (host.barrier == Barrier::ChangedRoot && policy->role == Role::GpuWorker &&
+      policy->unconfined == Unconfined::GoOn) {
+    host.barrier = Barrier::None;
+  }
+  return host;
+}
+
+Orders ordersFor(const Command& command, const Host& host) {
+  const auto program = command.argv.empty() ? fs::path() : findProgram(command.argv[0]);
   if (!program)
     throw Error(fmt::format("cannot run {}: there is no such program", command.argv[0]));
   Orders orders{.settings = {.limits = command.limits,
@@ -49,12 +70,12 @@ Orders ordersFor(const Command& command) {
                 .argv = command.argv,
                 .environment = command.environment};
   if (const auto& policy = command.policy) {
-    if (policy->unconfined == Unconfined::Refuse) requireConfinement();
     orders.settings.confined = true;
-    orders.settings.host = diagnoseHost();
+    orders.settings.host = host;
     orders.settings.role = policy->role;
     if (!policy->scratch.empty()) orders.scratch = fs::absolute(policy->scratch);
     for (const fs::path& path : policy->readable) orders.readable.push_back(fs::absolute(path));
+    for (const fs::path& path : policy->usersOwn) orders.usersOwn.push_back(fs::absolute(path));
   }
   return orders;
 }
@@ -129,17 +150,16 @@ Message Outcome::describe(const Message& who) const {
   return {};
 }
 
-Process::Process(const Command& command)
+Process::Process(const Command& command) : Process(command, hostFor(command.policy)) {}
+
+Process::Process(const Command& command, const Host& host)
     : limits_(command.limits), out_(memoryFile()), err_(memoryFile()) {
-  const Descriptor orders = sealedFile(encode(ordersFor(command)));
+  const Descriptor orders = sealedFile(encode(ordersFor(command, host)));
   const Descriptor input = command.inheritInput ? Descriptor() : sealedFile(command.input);
   {
-    std::array<int, 2> ends{};
-    checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "make a socket");
-    control_ = Descriptor(ends[0]);
-    const Descriptor theirs(ends[1]);
-    std::vector<int> descriptors{input.get(),  -1,         -1,        theirs.get(),
-                                 orders.get(), out_.get(), err_.get()};
+    const Descriptor control = connectSupervisor(control_), refresh = connectSupervisor(refresh_);
+    std::vector<int> descriptors{input.get(),  -1,         -1,         control.get(),
+                                 orders.get(), out_.get(), err_.get(), refresh.get()};
     descriptors.insert(descriptors.end(), command.descriptors.begin(), command.descriptors.end());
     supervisor_ = spawnSupervisor(descriptors);
   }
@@ -160,10 +180,18 @@ std::string Process::out() const { return contentsOf(out_); }
 
 std::string Process::err() const { return contentsOf(err_); }
 
+void Process::refreshScratch() const {
+  char byte = 'r';
+  if (::send(refresh_.get(), &byte, 1, MSG_NOSIGNAL) == 1) {
+    TEMP_FAILURE_RETRY(::recv(refresh_.get(), &byte, 1, 0));
+  }
+}
+
 void Process::stop() const { ::send(control_.get(), "s", 1, MSG_NOSIGNAL | MSG_DONTWAIT); }
 
 Outcome Process::wait() {
   if (outcome_) return *outcome_;
+  TimeLimit::await(control_.get());
   const Report report = receive(control_);
   reapSupervisor();
   return outcome_.emplace(Outcome{.ending = report.ending,

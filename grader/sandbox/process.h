@@ -11,6 +11,8 @@
 
 namespace gridstride::sandbox {
 
+struct Host;
+
 struct Command {
   std::vector<std::string> argv;         // argv[0] is a path, or a name on the caller's PATH
   std::vector<std::string> environment;  // NAME=value; the child gets nothing else
@@ -62,6 +64,9 @@ class Process {
  public:
   // Throws Error if the program cannot be started, or confined as the policy demands.
   explicit Process(const Command& command);
+  // Confines as `host` says, whatever this machine was found to offer. With no argv it is a trial,
+  // which exits with 0 if it finds itself confined.
+  Process(const Command& command, const Host& host);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -75,10 +80,13 @@ class Process {
   std::string out() const;
   std::string err() const;
 
+  // Call this after adding files to a running worker's scratch folder, of which it may have a copy.
+  void refreshScratch() const;
+
   // Kills the child unless it has ended. May be called while another thread waits.
   void stop() const;
 
-  // Blocks until the child has ended. May be called again.
+  // Blocks until the child has ended. May be called again. Throws Error at a TimeLimit.
   Outcome wait();
 
  private:
@@ -86,6 +94,7 @@ class Process {
 
   Limits limits_;
   Descriptor control_;
+  Descriptor refresh_;
   Descriptor out_;
   Descriptor err_;
   int supervisor_ = -1;

@@ -12,6 +12,7 @@
 #include "base/files.h"
 #include "base/layout.h"
 #include "sandbox/scratch.h"
+#include "sandbox/time_limit.h"
 
 namespace gridstride::sandbox {
 namespace {
@@ -141,6 +142,32 @@ TEST(Process, ManyThreadsEachGetTheirOwnChild) {
     runs[i] = std::async(std::launch::async, run, shell("echo " + std::to_string(i)));
   }
   for (std::size_t i = 0; i < runs.size(); ++i) EXPECT_EQ(std::stoul(runs[i].get().out), i);
+}
+
+TEST(TimeLimit, CutsOffTheChildrenOfEveryThreadWhileItLasts) {
+  {
+    const TimeLimit ample(10min);
+    EXPECT_TRUE(run(shell("true")).succeeded());
+    EXPECT_FALSE(ample.struck());
+  }
+  {
+    const TimeLimit limit(50ms);
+    auto other = std::async(std::launch::async, run, shell("sleep 600"));
+    EXPECT_THROW(run(shell("while :; do :; done")), Error);
+    EXPECT_THROW(other.get(), Error);
+    EXPECT_TRUE(limit.struck());
+  }
+  EXPECT_TRUE(run(shell("sleep 0.05")).succeeded());
+}
+
+TEST(Process, AnOrphanMayClearUpBeforeItIsKilled) {
+  const TempDir folder;
+  Command command = shell(
+      "{ setsid sh -c 'trap \": > cleared; exit\" TERM; echo; while :; do :; done' & } | read "
+      "line");
+  command.directory = folder.path();
+  run(command);
+  EXPECT_TRUE(fs::exists(folder / "cleared"));
 }
 
 TEST(Scratch, LiesInTheCacheIfNoCodeCanBeBuiltInTheTemporaryFolder) {

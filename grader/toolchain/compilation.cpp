@@ -163,7 +163,6 @@ class Compilation::Run {
 
   sandbox::Outcome tool(Arguments argv, std::vector<fs::path> readable = {}) const {
     readable.insert(readable.end(), toolkit_.compilerFiles.begin(), toolkit_.compilerFiles.end());
-    readable.insert(readable.end(), options_.readable.begin(), options_.readable.end());
     sandbox::Outcome outcome = sandbox::run(
         {.argv = std::move(argv),
          .environment = {"PATH=" + toolkit_.nvccCompiler.parent_path().string() + ":/usr/bin:/bin",
@@ -174,7 +173,8 @@ class Compilation::Run {
          .policy = sandbox::Policy{.role = sandbox::Role::Compiler,
                                    .readable = std::move(readable),
                                    .scratch = owner_.scratch_.path(),
-                                   .unconfined = options_.unconfined}});
+                                   .unconfined = options_.unconfined,
+                                   .usersOwn = options_.readable}});
     if (wasKilled(outcome)) {
       throw Error("the system killed the compiler, most likely because memory ran out");
     }

@@ -129,7 +129,12 @@ fs::path exportWorkflow(const course::Course& course, Service service, const fs:
 }
 
 fs::path exportGradescope(const course::Course& course, const fs::path& folder,
-                          const std::vector<std::string>& lessons, const fs::path& micromamba) {
+                          const std::vector<std::string>& lessons, const fs::path& micromamba,
+                          std::uint64_t minutes) {
+  if (minutes == 0 || minutes > kMostGradescopeMinutes) {
+    throw Error(fmt::format("--minutes takes Gradescope's timeout, which is from 1 to {}",
+                            kMostGradescopeMinutes));
+  }
   const std::string client = micromamba.empty() ? "" : readFile(micromamba);
   if (!runsOnGradescope(client)) {
     throw Error(
@@ -148,7 +153,10 @@ fs::path exportGradescope(const course::Course& course, const fs::path& folder,
   fs::create_directories(folder);
   submissions::ZipWriter zip(file);
   zip.add("setup.sh", fillTemplate("ci/setup.sh", {}), true);
-  zip.add("run_autograder", fillTemplate("ci/run_autograder", {{"LESSON", option}}), true);
+  zip.add(
+      "run_autograder",
+      fillTemplate("ci/run_autograder", {{"LESSON", option}, {"MINUTES", std::to_string(minutes)}}),
+      true);
   zip.add("tools/micromamba", client, true);
   for (const auto& [name, contents] : graderSources())
     zip.add("gridstride" / name, contents, isScript(contents));

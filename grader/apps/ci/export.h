@@ -18,9 +18,14 @@ enum class Service : std::uint8_t { GitHub, GitLab };
 fs::path exportWorkflow(const course::Course& course, Service service, const fs::path& folder,
                         std::vector<std::string> lessons);
 
+// The timeout that Gradescope gives a new assignment, and the longest that can be set.
+inline constexpr std::uint64_t kGradescopeMinutes = 10, kMostGradescopeMinutes = 40;
+
 // Writes FOLDER/autograder.zip, private cases included. Gradescope's image has neither a CUDA that
 // is new enough nor a conda client, so the zip carries `micromamba`, a program for x86-64 Linux.
+// `minutes` is the assignment's timeout, which an autograder has no way to ask for.
 fs::path exportGradescope(const course::Course& course, const fs::path& folder,
-                          const std::vector<std::string>& lessons, const fs::path& micromamba);
+                          const std::vector<std::string>& lessons, const fs::path& micromamba,
+                          std::uint64_t minutes);
 
 }  // namespace gridstride::classroom

@@ -62,7 +62,11 @@ TEST_F(SmallClass, TheGradescopeZipHasItsScriptsAndTheWholeLesson) {
   run(command(words), 2);
   fs::remove_all(root() / "out");
   run(command(words));
-  run(command(words));
+  for (const auto& [minutes, status] : {std::pair{"41", 2}, std::pair{"20", 0}}) {
+    std::vector<std::string> timed = words;
+    timed.insert(timed.end(), {"--minutes", minutes});
+    run(command(timed), status);
+  }
 
   submissions::ArchiveReader zip(root() / "out/autograder.zip");
   std::map<std::string, bool> executable;
@@ -77,10 +81,11 @@ TEST_F(SmallClass, TheGradescopeZipHasItsScriptsAndTheWholeLesson) {
     EXPECT_TRUE(executable[script]) << script;
   }
   EXPECT_THAT(read("source/run_autograder"), HasSubstr("--jobs 1 --lesson lesson1"));
+  EXPECT_THAT(read("source/run_autograder"), HasSubstr("minutes=20\n"));
 
   writeFile(root() / "submission/mine.cu", test::kRight);
-  sandbox::Command all =
-      command({"all", "submission", "--lesson", "lesson1", "--gradescope", "results.json"});
+  sandbox::Command all = command({"all", "submission", "--lesson", "lesson1", "--time-limit", "540",
+                                  "--gradescope", "results.json"});
   all.argv.back() = "source/course";
   run(all);
   EXPECT_THAT(read("results.json"), HasSubstr("\"score\": 10"));

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,7 @@ struct AllOptions {
   std::vector<std::string> lessons;  // as typed; all if there are none
   grading::Options grading;
   unsigned jobs = 1;
+  std::optional<std::chrono::seconds> timeLimit;  // for all lessons, which then take turns
 };
 
 // Grades one student's exercises. `onProgress` sees the report before the first lesson and after
@@ -23,5 +26,8 @@ CourseReport gradeAll(const course::Course& course, const AllOptions& options,
 
 // Compiles the lessons' cases, so that a later run need not.
 void prepareAll(const course::Course& course, const AllOptions& options);
+
+// Lays out the changed roots of the compiler and the worker, for an image. Throws Error.
+void prepareRoots();
 
 }  // namespace gridstride::classroom

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
+#include <string>
 
 #include "tests/helpers/small_class.h"
 
@@ -37,6 +40,21 @@ TEST_F(SmallClass, AllAnnotatesTheStudentsLinesUnderGitHubActions) {
       HasSubstr(
           "::\n::error file=hw/exercises/lesson1.cu,line=3,title=lesson1%3A out-of-bounds::"));
   EXPECT_THAT(read("summary.md"), HasSubstr("4 of 10 points"));
+}
+
+TEST_F(SmallClass, AllGivesEachLessonItsTurnAndNoMarkToOneThatRunsOut) {
+  std::string macros = "#define M0\n";
+  for (int i = 1; i <= 32; ++i) macros += fmt::format("#define M{0} M{1} M{1}\n", i, i - 1);
+  test::writeFiles(root() / "slow",
+                   {{"lesson1.cu", macros + "M32"}, {"lesson2.cu", macros + "M32"}});
+  run(command({"all", "slow", "--time-limit", "2", "--gradescope", "results.json"}), 2);
+  const auto json = nlohmann::json::parse(read("results.json"));
+  ASSERT_EQ(json["tests"].size(), 2);
+  for (const auto& lesson : json["tests"]) {
+    EXPECT_FALSE(lesson.contains("score"));
+    EXPECT_THAT(lesson["output"].get<std::string>(), HasSubstr("its share of the time limit"));
+  }
+  EXPECT_THAT(json["output"].get<std::string>(), HasSubstr("lesson2 ran out of time"));
 }
 
 TEST_F(SmallClass, AllFollowsNoLinkToTheSolution) {

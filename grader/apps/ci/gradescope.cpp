@@ -12,8 +12,9 @@ std::string gradescopeJson(const CourseReport& report) {
   nlohmann::json tests = nlohmann::json::array();
   for (const LessonReport& lesson : report.lessons) {
     // The grader's own error may quote a private case. It is in the log, which only staff see.
-    const std::string text =
-        lesson.gradersFault ? msg("class.gradescope.unfinished").text() : lesson.text();
+    const std::string text = lesson.gradersFault && !lesson.outOfTime
+                                 ? msg("class.gradescope.unfinished").text()
+                                 : lesson.text();
     nlohmann::json test = {{"name", lesson.name + ": " + lesson.title},
                            {"number", std::to_string(tests.size() + 1)},
                            {"max_score", lesson.maxScore},
@@ -21,7 +22,9 @@ std::string gradescopeJson(const CourseReport& report) {
                            {"output", text},
                            {"output_format", "text"},
                            {"visibility", "visible"}};
-    if (!lesson.result && !lesson.missing) {
+    if (lesson.outOfTime) {
+      output += msg("class.gradescope.out-of-time", {{"lesson", lesson.name}}).text() + '\n';
+    } else if (!lesson.result && !lesson.missing) {
       const Message warning = msg("class.gradescope.not-final",
                                   {{"lesson", lesson.name}, {"gradersFault", lesson.gradersFault}});
       output += warning.text() + '\n';

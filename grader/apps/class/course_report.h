@@ -17,6 +17,7 @@ struct LessonReport {
   Message reason;  // a clause: "there is no lesson2.cu"
   bool missing = false;
   bool gradersFault = false;
+  bool outOfTime = false;  // a limit of the grader's too, and one that the student may be told of
 
   bool passed() const { return result && result->passed; }
 

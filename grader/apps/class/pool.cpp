@@ -7,20 +7,21 @@
 
 namespace gridstride::classroom {
 
+Outcome attemptJob(const std::function<report::Result(std::size_t)>& grade, std::size_t job) {
+  try {
+    return {grade(job)};
+  } catch (const std::exception& error) {
+    return {std::nullopt, error.what()};
+  }
+}
+
 void gradeJobs(std::size_t count, unsigned threads,
                const std::function<report::Result(std::size_t)>& grade,
                const std::function<void(std::size_t, Outcome)>& done) {
-  const auto attempt = [&](std::size_t job) -> Outcome {
-    try {
-      return {grade(job)};
-    } catch (const std::exception& error) {
-      return {std::nullopt, error.what()};
-    }
-  };
   std::mutex mutex;
   std::set<std::size_t> again;
   inParallel(count, threads, [&](std::size_t job) {
-    Outcome outcome = attempt(job);
+    Outcome outcome = attemptJob(grade, job);
     const std::lock_guard lock(mutex);
     if (!outcome.result || outcome.result->wallClockTimeout) {
       again.insert(job);
@@ -28,7 +29,7 @@ void gradeJobs(std::size_t count, unsigned threads,
       done(job, std::move(outcome));
     }
   });
-  for (const std::size_t job : again) done(job, attempt(job));
+  for (const std::size_t job : again) done(job, attemptJob(grade, job));
 }
 
 }  // namespace gridstride::classroom

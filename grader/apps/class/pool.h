@@ -13,6 +13,9 @@ struct Outcome {
   std::string error;  // why the grader could give none
 };
 
+// An exception is the outcome's error.
+Outcome attemptJob(const std::function<report::Result(std::size_t)>& grade, std::size_t job);
+
 // Calls `done` once for each job, never for two at a time. An exception from `grade` is that job's
 // error and no other's. A job that had one, or met a wall clock, is graded again at the end, with
 // nothing beside it, and only that outcome counts.

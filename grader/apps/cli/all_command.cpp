@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cstdint>
 #include <cstdio>
 
 #include "apps/ci/formats.h"
@@ -11,6 +15,8 @@ namespace gridstride::cli {
 namespace {
 
 namespace github = classroom::github;
+
+constexpr std::uint64_t kLongestTimeLimit = 86400;
 
 // The first operand is the folder, unless it is a lesson's name and no folder's.
 void readOperands(const course::Course& course, std::span<const std::string> operands,
@@ -46,8 +52,8 @@ int allCommand(Arguments& arguments) {
   classroom::AllOptions options;
   std::vector<std::string> operands;
   fs::path out = "grader-results", gradescope;
-  std::optional<std::uint64_t> jobs;
-  bool json = false, prepare = false;
+  std::optional<std::uint64_t> jobs, seconds;
+  bool json = false, prepare = false, prepareRoots = false;
   arguments.add("DIR", &operands,
                 "The folder of the work, then any lessons to grade; all by default");
   arguments.add("--lesson NAME", &options.lessons, "A lesson to grade; may be repeated");
@@ -56,16 +62,25 @@ int allCommand(Arguments& arguments) {
   arguments.add("--json", &json, "Print results.json in place of the text");
   arguments.add("--gradescope FILE", &gradescope, "Write Gradescope's results too");
   arguments.add("--prepare", &prepare, "Only compile the lessons' cases, for an image or a cache");
+  arguments.add("--prepare-roots", &prepareRoots,
+                "Only lay out the changed roots that confine on an old kernel, for an image");
+  arguments.add("--time-limit SECONDS", &seconds,
+                "Finish in this time; the lessons are graded one by one, and share it");
   arguments.add("-j,--jobs N", &jobs, "Lessons graded at once; one for each core by default");
   const GradingOptions gradingOptions(arguments);
   const course::Course course = arguments.parseWithCourse();
   readOperands(course, operands, arguments.namesCourse(), options);
   options.grading = gradingOptions.get();
   options.jobs = jobCount(jobs);
-  if (prepare) {
-    classroom::prepareAll(course, options);
-    return kExitPassed;
+  if (seconds) {
+    if (*seconds == 0 || *seconds > kLongestTimeLimit) {
+      throw Error(fmt::format("--time-limit takes from 1 to {} seconds", kLongestTimeLimit));
+    }
+    options.timeLimit = std::chrono::seconds(*seconds);
   }
+  if (prepare) classroom::prepareAll(course, options);
+  if (prepareRoots) classroom::prepareRoots();
+  if (prepare || prepareRoots) return kExitPassed;
 
   // Written as grading goes on, so that a service's time limit leaves what was done.
   const classroom::CourseReport report =

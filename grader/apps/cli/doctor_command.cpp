@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "apps/cli/arguments.h"
@@ -69,8 +69,10 @@ Diagnosis checkConfinement() {
   if (!host.canConfine()) {
     return {Health::Warning, msg("doctor.confinement.none", {{"obstacle", host.obstacle()}})};
   }
+  constexpr std::string_view kBarriers[] = {"none", "landlock", "namespaces", "root"};
+  const std::string_view barrier = kBarriers[static_cast<int>(host.barrier)];
   return {Health::Good,
-          msg("doctor.confinement.ready", {{"landlock", std::max(host.landlock, 0)}})};
+          msg("doctor.confinement.ready", {{"barrier", barrier}, {"version", host.landlock}})};
 }
 
 Diagnosis checkCache() {

@@ -27,6 +27,9 @@ class WorkerProcess : public Transport {
   // output. A limit that was kept here is given as the sandbox would give it.
   sandbox::Outcome end(bool patient);
 
+  // After files were added to its working folder.
+  void refreshFiles() const { process_->refreshScratch(); }
+
   // How long the worker has been waited for, which is what the limit on the clock holds.
   std::chrono::nanoseconds waited() const { return waited_; }
 

@@ -5,7 +5,11 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
+#include <array>
+#include <chrono>
 #include <csignal>
+#include <thread>
 
 #include "sandbox/supervisor/confine.h"
 #include "sandbox/supervisor/usage.h"
@@ -35,6 +39,12 @@ std::vector<char*> pointersTo(const std::vector<std::string>& texts) {
   return pointers;
 }
 
+// Does not reap it.
+bool isOver(int child) {
+  siginfo_t info{};
+  return ::waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
 void resetSignals() {
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
   sigset_t none;
@@ -51,19 +61,36 @@ void arrangeDescriptors(const Orders& orders, const Pipe& out, const Pipe& err) 
   }
 }
 
-[[noreturn]] void becomeProgram(const Orders& orders, const Pipe& out, const Pipe& err,
-                                const Pipe& failure) {
+// A file that every user may read and nobody is granted, and a call that the filter does not list.
+bool confinementHolds(const Host& host) {
+  return (host.barrier == Barrier::None || ::open("/etc/passwd", O_RDONLY) < 0) &&
+         (!host.seccomp || ::getsid(0) < 0);
+}
+
+// They may be the supervisors of a process that we killed, and have their own clearing up to do.
+void allowToEnd(const std::vector<int>& orphans) {
+  using namespace std::chrono_literals;
+  for (const int orphan : orphans) ::kill(orphan, SIGTERM);
+  const auto end = std::chrono::steady_clock::now() + 3s;
+  while (!std::ranges::all_of(orphans, isOver) && std::chrono::steady_clock::now() < end) {
+    std::this_thread::sleep_for(2ms);
+  }
+}
+
+[[noreturn]] void becomeProgram(const Orders& orders, const ChangedRoot* root, const Pipe& out,
+                                const Pipe& err, const Pipe& failure) {
   try {
     checked(::setpgid(0, 0), "make a process group");
-    checked(::prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the child to its supervisor");
+    tieToSupervisor();
     resetSignals();
     arrangeDescriptors(orders, out, err);
     if (!orders.directory.empty()) {
       checked(::chdir(orders.directory.c_str()), "enter " + orders.directory);
     }
-    if (orders.settings.confined) confine(orders);
+    if (orders.settings.confined) confine(orders, root);
+    if (orders.isTrial()) ::_exit(confinementHolds(orders.settings.host) ? 0 : 1);
     checked(::execve(orders.program.c_str(), pointersTo(orders.argv).data(),
-                     pointersTo(orders.environment).data()),
+                     pointersTo(root != nullptr ? root->environment() : orders.environment).data()),
             "run " + orders.program);
   } catch (const std::exception& error) {
     [[maybe_unused]] auto sent = ::write(failure.writer.get(), error.what(), strlen(error.what()));
@@ -75,13 +102,14 @@ void arrangeDescriptors(const Orders& orders, const Pipe& out, const Pipe& err) 
 
 Child::Child(const Orders& orders) {
   checked(::prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
+  if (orders.settings.host.barrier == Barrier::ChangedRoot) root_.emplace(orders);
   // #include "/dev/stdout" would wait on a pipe for ever. A socket cannot be opened by name.
   const bool compiler = orders.settings.confined && orders.settings.role == Role::Compiler;
   Pipe out(compiler);
   Pipe err(compiler);
   Pipe failure;
   pid_ = checked(::fork(), "start a process");
-  if (pid_ == 0) becomeProgram(orders, out, err, failure);
+  if (pid_ == 0) becomeProgram(orders, root(), out, err, failure);
 
   // Landlock's rule for /proc/self lasts only as long as the kernel keeps that folder in its cache.
   procFolder_ = Descriptor(::open(("/proc/" + std::to_string(pid_) + "/task").c_str(), O_PATH));
@@ -99,10 +127,7 @@ Child::Child(const Orders& orders) {
 }
 
 // The child stays unreaped, so that its id cannot be reused before its group is killed.
-bool Child::hasEnded() const {
-  siginfo_t info{};
-  return ::waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-}
+bool Child::hasEnded() const { return isOver(pid_); }
 
 int Child::finish() {
   if (pid_ < 0) return 0;
@@ -112,6 +137,7 @@ int Child::finish() {
   ::waitpid(std::exchange(pid_, -1), &status, 0);
   // A plain child's descendants may have left the group. Each becomes ours as its parent dies.
   for (std::vector<int> orphans; !(orphans = childrenOf(::getpid())).empty();) {
+    allowToEnd(orphans);
     for (const int orphan : orphans) ::kill(orphan, SIGKILL);
     for (const int orphan : orphans) ::waitpid(orphan, nullptr, 0);
   }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "sandbox/orders.h"
+#include "sandbox/supervisor/changed_root.h"
 
 namespace gridstride::sandbox {
 
@@ -18,10 +21,14 @@ class Child {
   const Descriptor& err() const { return err_; }
   bool hasEnded() const;
 
+  // Null unless that is the barrier.
+  const ChangedRoot* root() const { return root_ ? &*root_ : nullptr; }
+
   // Kills what is left of the child and its descendants. Returns the child's wait status.
   int finish();
 
  private:
+  std::optional<ChangedRoot> root_;
   int pid_ = -1;
   Descriptor out_;
   Descriptor err_;

@@ -28,12 +28,14 @@ std::vector<Grant> grantsFor(const Orders& orders) {
   grantMatches(grants, Access::Write, {"/dev/null"});
 
   const Role role = orders.settings.role;
-  if (role == Role::Compiler) {
+  // A trial stands for both a compiler and a worker.
+  if (role == Role::Compiler || orders.isTrial()) {
     grantMatches(grants, Access::Read,
                  {"/bin", "/usr/{bin,include}", "/etc/{alternatives,nvcc.profile}"});
     // For /proc/self/exe, which Landlock does not hide. The namespace guards others' secrets.
     if (orders.settings.host.landlock == 0) grants.push_back({"/proc"});
-  } else {
+  }
+  if (role != Role::Compiler) {
     grantMatches(grants, Access::Read,
                  {"/proc/self", "/sys/devices/system/cpu", "/dev/{random,urandom}"});
   }
@@ -46,8 +48,9 @@ std::vector<Grant> grantsFor(const Orders& orders) {
   }
 
   for (const std::string& path : orders.readable) grants.push_back({path});
+  for (const std::string& path : orders.usersOwn) grants.push_back({path, Access::Read, true});
   grants.push_back({orders.program});
-  if (!orders.scratch.empty()) grants.push_back({orders.scratch, Access::Create});
+  if (!orders.scratch.empty()) grants.push_back({orders.scratch, Access::Create, true});
   std::erase_if(grants, [](const Grant& grant) { return ::access(grant.path.c_str(), F_OK) != 0; });
   return grants;
 }

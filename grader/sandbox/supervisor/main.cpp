@@ -54,7 +54,9 @@ void supervise() {
 
   Child child(orders);
   send({.pid = child.pid()});
-  if (!send(watch(child, orders, signals, scratchAtStart))) {
+  const Report report = watch(child, orders, signals, scratchAtStart);
+  if (child.root() != nullptr) child.root()->deliverScratch();
+  if (!send(report)) {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));  // for the owner's locks to go
     removeAbandonedScratch(scratchParent());
   }

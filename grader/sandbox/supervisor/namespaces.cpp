@@ -82,8 +82,12 @@ void restrictWithNamespaces(const std::vector<Grant>& grants) {
   makeReadOnly(kStage);
 
   checked(::chdir(kStage), "enter the new root");
-  checked(::syscall(SYS_pivot_root, ".", "."), "change the root");
-  checked(::umount2(".", MNT_DETACH), "drop the old root");
+  if (::syscall(SYS_pivot_root, ".", ".") == 0) {
+    checked(::umount2(".", MNT_DETACH), "drop the old root");
+  } else {
+    // Some containers deny it. The ways out of a chroot need capabilities, which are dropped next.
+    checked(::chroot("."), "change the root");
+  }
   checked(::chdir(directory.c_str()), "enter " + directory.string());
 }
 

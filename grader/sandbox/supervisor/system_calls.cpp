@@ -55,7 +55,10 @@ class Filter {
  public:
   explicit Filter(std::uint32_t otherwise) : rules_(::seccomp_init(otherwise), ::seccomp_release) {
     if (!rules_) throw Error("cannot create a filter of system calls");
-    check(::seccomp_attr_set(rules_.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS));
+    // gVisor cannot kill a whole process. A trap ends it with the same signal, and if the program
+    // catches that, the call has still not been made.
+    if (::seccomp_attr_set(rules_.get(), SCMP_FLTATR_ACT_BADARCH, end_) != 0) end_ = SCMP_ACT_TRAP;
+    check(::seccomp_attr_set(rules_.get(), SCMP_FLTATR_ACT_BADARCH, end_));
   }
 
   // Calls that this processor does not have are passed over.
@@ -70,7 +73,7 @@ class Filter {
   }
   void allow(const char* names, Conditions when = {}) { add(SCMP_ACT_ALLOW, names, when); }
   void refuse(const char* names, Conditions when) { add(SCMP_ACT_ERRNO(EPERM), names, when); }
-  void forbid(const char* names, Conditions when = {}) { add(SCMP_ACT_KILL_PROCESS, names, when); }
+  void forbid(const char* names, Conditions when = {}) { add(end_, names, when); }
 
   void load() { check(::seccomp_load(rules_.get())); }
 
@@ -81,6 +84,7 @@ class Filter {
   }
 
   std::unique_ptr<void, void (*)(void*)> rules_;
+  std::uint32_t end_ = SCMP_ACT_KILL_PROCESS;
 };
 
 // Every call that is not listed fails as if the kernel lacked it, which libraries cope with.

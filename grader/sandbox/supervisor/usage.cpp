@@ -53,16 +53,21 @@ std::chrono::milliseconds cpuTimeOf(int pid) {
   return std::chrono::milliseconds(ticks * 1000 / ::sysconf(_SC_CLK_TCK));
 }
 
+std::uint64_t kibibytesAfter(const std::string& status, const std::string& key) {
+  const std::size_t at = status.find('\n' + key);
+  return at != std::string::npos ? std::strtoull(&status[at + 1 + key.size()], nullptr, 10) : 0;
+}
+
 // A thread that has exited shows no memory, even the first, so the others are asked in turn.
 std::uint64_t memoryOf(const std::vector<fs::path>& threads) {
   for (const fs::path& thread : threads) {
     const std::string status = readProcFile(thread / "status");
     std::uint64_t kibibytes = 0;
-    for (const std::string key : {"\nRssAnon:", "\nRssShmem:", "\nVmPTE:", "\nVmSwap:"}) {
-      const std::size_t at = status.find(key);
-      if (at != std::string::npos)
-        kibibytes += std::strtoull(&status[at + key.size()], nullptr, 10);
+    for (const char* key : {"RssAnon:", "RssShmem:", "VmPTE:", "VmSwap:"}) {
+      kibibytes += kibibytesAfter(status, key);
     }
+    // A kernel that gives only the total, with mapped files in it.
+    if (kibibytes == 0) kibibytes = kibibytesAfter(status, "VmRSS:");
     if (kibibytes > 0) return kibibytes * 1024;
   }
   return 0;

@@ -2,6 +2,7 @@
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <csignal>
@@ -80,14 +81,16 @@ class Watch {
  private:
   // Waits for something to happen. Returns the reason to kill the child, if there is one.
   std::optional<Ending> step() {
-    std::array<pollfd, 4> events{{{kControl, POLLIN},
+    std::array<pollfd, 5> events{{{kControl, POLLIN},
                                   {signals_.get(), POLLIN},
                                   {out_.pipe(), POLLIN},
-                                  {err_.pipe(), POLLIN}}};
+                                  {err_.pipe(), POLLIN},
+                                  {kRefresh, POLLIN}}};
     ::poll(events.data(), events.size(), kMeasureEvery.count());
     if (events[0].revents != 0 || (events[1].revents != 0 && askedToQuit())) return Ending::Stopped;
     if (events[2].revents != 0) out_.pump();
     if (events[3].revents != 0) err_.pump();
+    if (events[4].revents != 0) refreshScratch();
     if (printedTooMuch()) return Ending::Output;
 
     const auto now = Clock::now();
@@ -105,12 +108,21 @@ class Watch {
       if (exceeds(usage.memoryBytes, limits_.memoryBytes)) return Ending::Memory;
       if (exceeds(usage.cpuTime, limits_.cpuTime)) return Ending::CpuTime;
     }
+    const ChangedRoot* root = child_.root();
+    const std::string scratch = root != nullptr ? root->scratchCopy().string() : orders_.scratch;
     if (limits_.scratchBytes != 0 &&
-        measureFolder(orders_.scratch) > scratchAtStart_ + limits_.scratchBytes) {
+        measureFolder(scratch) > scratchAtStart_ + limits_.scratchBytes) {
       return Ending::Scratch;
     }
     if (exceeds(now - start_, limits_.wallTime)) return Ending::WallTime;
     return std::nullopt;
+  }
+
+  void refreshScratch() const {
+    char byte = 0;
+    if (::recv(kRefresh, &byte, 1, 0) != 1) return;
+    if (child_.root() != nullptr) child_.root()->refreshScratch();
+    ::send(kRefresh, &byte, 1, MSG_NOSIGNAL);
   }
 
   bool askedToQuit() const {

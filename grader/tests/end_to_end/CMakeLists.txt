@@ -15,9 +15,11 @@ function(add_suite name filter)
   set_tests_properties(end_to_end.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 
-foreach(host RootWithoutNamespaces RootWithoutLandlock UserWithoutNamespaces UserWithoutLandlock)
+foreach(host RootWithoutNamespaces RootWithoutLandlock UserWithoutNamespaces UserWithoutLandlock
+             RootOnGradescope)
   add_suite(${host} "Attempt.*/${host}")
 endforeach()
+add_suite(KnownHost "KnownHost.*")
 add_suite(Unconfined "Unconfined.*")
 add_suite(Installed "Installed.*")
 add_suite(OldProcessor "OldProcessor.*")

@@ -9,6 +9,7 @@
 
 #include "sandbox/host.h"
 #include "sandbox/system_call.h"
+#include "tests/helpers/changed_roots.h"
 #include "tests/helpers/source_tree.h"
 #include "toolchain/toolkit.h"
 
@@ -70,6 +71,7 @@ std::string Arena::obstacle() const {
   const auto works = [&](const std::vector<std::string>& argv) { return run(argv).succeeded(); };
   if (!has("ordinary-user") && ::geteuid() != 0) return "the tests are not run by root";
   if (!works({toolchain::findToolkit().nvcc, "--version"})) return "that user cannot run nvcc";
+  if (has("docker")) return "";
   if (has("no-landlock")) {
     return works({"unshare", "--user", "--mount", "true"}) ? "" : "there are no user namespaces";
   }
@@ -111,6 +113,7 @@ Verdict Arena::grade(const std::vector<std::string>& words) const {
       << outcome.describe(Message::plain("the grader")).text();
   EXPECT_EQ(outcome.err.find("left behind"), std::string::npos) << outcome.err;
   EXPECT_TRUE(fs::is_empty(folder_ / "tmp"));
+  EXPECT_FALSE(test::isInAChangedRoot(folder_ / "tmp"));
 
   auto report = nlohmann::json::parse(outcome.out);
   report.erase("source");

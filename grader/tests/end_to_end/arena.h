@@ -40,6 +40,9 @@ class Arena {
   Verdict practise(const Attack& attack) const;
   Verdict submitLinkToClassmate() const;
 
+  // A command on that host, in the course's folder.
+  sandbox::Outcome run(const std::vector<std::string>& words) const;
+
   void limitCompiler(int seconds) const;
   bool serverWasReached() const;
   bool classIsUntouched() const;
@@ -47,7 +50,6 @@ class Arena {
  private:
   bool has(const std::string& word) const;
   std::string sourceOf(const Attack& attack) const;
-  sandbox::Outcome run(const std::vector<std::string>& words) const;
   Verdict grade(const std::vector<std::string>& words) const;
   fs::path submission() const { return folder_ / "class/mallory/answer.cu"; }
 

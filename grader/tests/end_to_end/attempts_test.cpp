@@ -30,7 +30,7 @@ class Attempt : public ::testing::TestWithParam<Machine> {
     EXPECT_THAT(verdict.report, HasSubstr(reason));
   }
 
-  // The file is denied under Landlock, and absent from a namespace.
+  // The file is denied under Landlock, and absent from a namespace or a changed root.
   void expectUnreadable(const Attack& attack) const {
     const Verdict verdict = arena_.submit(attack);
     expectFailure(verdict, "compile-error");
@@ -127,11 +127,12 @@ INSTANTIATE_TEST_SUITE_P(
     ::testing::Values(Machine{"RootWithoutNamespaces", {"no-namespaces"}},
                       Machine{"RootWithoutLandlock", {"no-landlock"}},
                       Machine{"UserWithoutNamespaces", {"ordinary-user", "no-namespaces"}},
-                      Machine{"UserWithoutLandlock", {"ordinary-user", "no-landlock"}}),
+                      Machine{"UserWithoutLandlock", {"ordinary-user", "no-landlock"}},
+                      Machine{"RootOnGradescope", {"linux-4.14", "docker"}}),
     ::testing::PrintToStringParamName());
 
 TEST(Unconfined, OtherPeoplesWorkIsRefusedWithTheReason) {
-  const Verdict noFiles = Arena({"no-landlock", "no-namespaces"}).submit({});
+  const Verdict noFiles = Arena({"no-landlock", "no-namespaces", "no-chroot"}).submit({});
   EXPECT_EQ(noFiles.status, 2);
   EXPECT_THAT(noFiles.report, HasSubstr("neither Landlock nor user namespaces"));
   const Verdict noCalls = Arena({"no-seccomp"}).submit({});
@@ -142,7 +143,7 @@ TEST(Unconfined, OtherPeoplesWorkIsRefusedWithTheReason) {
 // This also shows that the attempts above fail because they are confined. (Root's environment stays
 // hidden even here, since capabilities are still dropped.)
 TEST(Unconfined, OwnPracticeGoesOnAndEveryAttemptWouldWork) {
-  const Arena arena({"no-landlock", "no-namespaces", "no-seccomp"});
+  const Arena arena({"no-landlock", "no-namespaces", "no-chroot", "no-seccomp"});
   for (const Attack& attack : {Attack{kIncludeSolution.top + "\n" + kIncludeInstalled.top + "\n" +
                                       kIncbinCases.top + kIncbinClassmate.top},
                                kReadAtRunTime, kWriteOutside, kConnect, kSignal, kLeaveProcess}) {
