@@ -84,7 +84,9 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
   return 0;
 }
 
-int gettimeofday(timeval* time, void* /*zone*/) noexcept {
+// Under another name, since glibc's headers changed the type of `zone` in release 2.31.
+int timeOfDay(timeval* time, void* zone) noexcept asm("gettimeofday");
+int timeOfDay(timeval* time, void* /*zone*/) noexcept {
   const timespec now = timeOf(readClock(CLOCK_REALTIME, "gettimeofday"));
   *time = {now.tv_sec, now.tv_nsec / 1000};
   return 0;
