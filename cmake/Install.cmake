@@ -23,6 +23,10 @@ install(DIRECTORY "${GRIDSTRIDE_SHARE_DIR}/" DESTINATION share/gridstride
         FILE_PERMISSIONS ${readable} REGEX "/share/gridstride/+source$" EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/gridstride OPTIONAL)
 
+# Last, since it runs the installed grader.
+install(CODE "set(work [[${PROJECT_BINARY_DIR}/precompiling]])")
+install(SCRIPT cmake/install_precompiled.cmake)
+
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
 if(DPKG_SHLIBDEPS)
@@ -37,7 +41,8 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Cases are compiled on first use. nvcc is only suggested: most come from NVIDIA or conda-forge.
+# A course's own cases are compiled on first use. nvcc is only suggested: most come from NVIDIA or
+# conda-forge.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:11), libgtest-dev, libgmock-dev, libfmt-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nvidia-cuda-toolkit (>= 12) | cuda-toolkit")
 include(CPack)

@@ -31,14 +31,13 @@ std::set<std::string_view> callsIn(std::string_view header) {
 // A weak definition of each call, so that a program which names one that the stand-in lacks still
 // links, and is stopped only if it gets there.
 fs::path lackingCalls(const toolchain::Toolkit& toolkit) {
-  fs::path file =
-      cacheDir() / "stand-in" / (sha256(toolkit.key + std::string(graderVersion())) + ".cpp");
   const std::string header = readFile(toolkit.includeDir / "cuda_runtime_api.h");
   std::string source = "extern \"C\" {\nvoid gridstrideLacks(const char* name);\n";
   for (const std::string_view name : callsIn(header)) {
     source += fmt::format("[[gnu::weak]] void {0}() {{ gridstrideLacks(\"{0}\"); }}\n", name);
   }
   source += "}\n";
+  fs::path file = cacheDir() / "stand-in" / (sha256(source) + ".cpp");
   // Made anew each time, which takes a moment, so that damage cannot last.
   if (!fs::is_regular_file(file) || readFile(file) != source) writeFile(file, source);
   return file;

@@ -11,8 +11,9 @@
 #include "base/text.h"
 #include "sandbox/process.h"
 #include "sandbox/room.h"
+#include "toolchain/conda_gcc.h"
 #include "toolchain/diagnostics.h"
-#include "toolchain/host_build.h"
+#include "toolchain/harness.h"
 #include "toolchain/libraries.h"
 #include "toolchain/object_strings.h"
 #include "toolchain/scan.h"
@@ -323,15 +324,6 @@ class Compilation::Run {
     }
   }
 
-  fs::path buildHarness(const fs::path& source) const {
-    HostBuild harness{.kind = HostBuild::Kind::Object, .sources = {source}, .flags = {"-g"}};
-    if (mode_ == Mode::Optimised) append(harness.flags, {"-O3", "-fno-optimize-sibling-calls"});
-    for (const fs::path& header : options_.headers) {
-      harness.includeDirs.push_back(header.parent_path());
-    }
-    return buildCached(toolkit_, harness);
-  }
-
   Arguments libraries(const LinkOptions& options) const {
     Arguments all;
     for (const std::string& flag : options_.flags) {
@@ -355,8 +347,11 @@ class Compilation::Run {
   // The host compiler links: nvcc would first link device code, and there is none to link.
   void link(const Arguments& objects, const LinkOptions& options) {
     const fs::path result = makeFolder() / "student.so";
-    const fs::path harness = options.harness.empty() ? fs::path() : buildHarness(options.harness);
+    const fs::path harness = options.harness.empty()
+                                 ? fs::path()
+                                 : buildHarness(toolkit_, options.harness, options_.headers, mode_);
     Arguments argv{toolkit_.nvccCompiler, "-shared", "-Wl,--no-undefined", "-o", result};
+    append(argv, withEnvironmentPath(toolkit_.nvccCompiler));
     append(argv, objects);
     if (!harness.empty()) argv.push_back(harness);
     append(argv, libraries(options));

@@ -6,18 +6,22 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <iterator>
+#include <optional>
 
 #include "base/descriptor.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/layout.h"
-#include "base/text.h"
 #include "built_with.h"
 #include "sandbox/process.h"
 #include "sandbox/room.h"
+#include "toolchain/build_key.h"
+#include "toolchain/conda_gcc.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/scan.h"
 
@@ -44,15 +48,6 @@ Descriptor lockFile(const fs::path& file) {
   return lock;
 }
 
-bool isShared(const fs::path& library) { return contains(library.filename().native(), ".so"); }
-
-// Whole seconds, which is all that an archive or a container's image keeps.
-std::string stampOf(const fs::path& file) {
-  struct stat status {};
-  ::stat(file.c_str(), &status);
-  return fmt::format("{} {}", status.st_size, status.st_mtime);
-}
-
 // The files that follow the target in a rule that gcc -MD wrote.
 std::vector<std::string> prerequisites(std::string_view rule) {
   std::vector<std::string> files(1);
@@ -71,32 +66,45 @@ std::vector<std::string> prerequisites(std::string_view rule) {
   return files;
 }
 
-// The cache has, for each recipe, the list of the headers that it last read, and a result for each
-// state that those have had. Files near the sources are listed by their place, not their path, so
-// that copies of a course share their results.
+HostBuild withAbsolutePaths(HostBuild build) {
+  for (auto* paths : {&build.sources, &build.includeDirs, &build.libraries}) {
+    for (fs::path& path : *paths) path = fs::absolute(path).lexically_normal();
+  }
+  return build;
+}
+
+// One build's files in one folder: the list of its inputs, and each result with its checksum.
 class CachedBuild {
  public:
-  CachedBuild(const Toolkit& toolkit, HostBuild build)
-      : toolkit_(toolkit), build_(std::move(build)) {
-    for (auto* paths : {&build_.sources, &build_.includeDirs, &build_.libraries}) {
-      for (fs::path& path : *paths) path = fs::absolute(path).lexically_normal();
-    }
-    for (const fs::path& source : build_.sources) places_.push_back(source.parent_path() / "");
-    for (const fs::path& folder : build_.includeDirs) places_.push_back(folder / "");
-    recipe_ = recipe();
+  CachedBuild(const Toolkit& toolkit, const HostBuild& build, fs::path folder, Reach reach)
+      : toolkit_(toolkit),
+        build_(withAbsolutePaths(build)),
+        folder_(std::move(folder)),
+        key_(toolkit, build_, reach) {}
+
+  // What is damaged counts as absent. A damaged list names no result, since names are made from it.
+  std::optional<fs::path> lookUp() const try {
+    if (!has(listFile())) return std::nullopt;
+    fs::path result = folder_ / key_.resultFor(readFile(listFile()));
+    const bool whole = has(result) && has(sumFile(result)) &&
+                       readFile(sumFile(result)) == sha256(readFile(result));
+    return whole ? std::optional(std::move(result)) : std::nullopt;
+  } catch (const std::exception&) {
+    return std::nullopt;
   }
 
   fs::path get() const {
     if (auto found = lookUp()) return *found;
-    const Descriptor lock = lockFile(folder_ / (recipe_ + ".lock"));
+    const Descriptor lock = lockFile(buildCacheDir() / (key_.recipe() + ".lock"));
     if (auto found = lookUp()) return *found;
-    trimCache(folder_, kCacheBytes);
+    trimCache(buildCacheDir(), kCacheBytes);
 
     const TempDir work(folder_);
     const auto start = fs::last_write_time(work.path());
-    std::string inputs = make(work);
-    if (editedSince(start, inputs)) inputs = make(work);
-    fs::path result = resultFor(inputs);
+    Arguments read = make(work);
+    if (editedSince(start, read)) read = make(work);
+    const std::string inputs = key_.inputsOf(read);
+    fs::path result = folder_ / key_.resultFor(inputs);
     for (const fs::path& file : {result, sumFile(result), listFile()}) {
       if (fs::is_directory(file)) fs::remove_all(file);
     }
@@ -107,89 +115,34 @@ class CachedBuild {
   }
 
  private:
-  // A shared library counts by its path: what is built against it depends only on its headers.
-  std::string recipe() const {
-    std::string text = fmt::format("{}\n{}\n{}\n{}\n{} {}\n", graderVersion(), shareDir().string(),
-                                   toolkit_.key, stampOf(toolkit_.hostCompiler),
-                                   static_cast<int>(build_.kind), build_.includeDirs.size());
-    for (const fs::path& source : build_.sources) {
-      text += (source.parent_path().filename() / source.filename()).string() + '\n';
-      text += sha256(readFile(source));
-    }
-    for (const std::string& flag : build_.flags) text += flag + '\0';
-    for (const fs::path& library : build_.libraries) {
-      text += (isShared(library) ? library.string() : sha256(readFile(library))) + '\0';
-    }
-    return sha256(text).substr(0, 32);
-  }
+  bool staysHere() const { return key_.reach() == Reach::ThisMachine; }
 
-  fs::path listFile() const { return folder_ / (recipe_ + ".inputs"); }
+  // An installation is only read, even by its owner.
+  bool has(const fs::path& file) const { return staysHere() ? markUsed(file) : fs::exists(file); }
+
+  fs::path listFile() const { return folder_ / (key_.recipe() + ".inputs"); }
 
   static fs::path sumFile(const fs::path& result) { return result.native() + ".sum"; }
 
-  // What is damaged counts as absent. A damaged list names no result, since names are made from it.
-  std::optional<fs::path> lookUp() const try {
-    if (!markUsed(listFile())) return std::nullopt;
-    fs::path result = resultFor(readFile(listFile()));
-    const bool whole = markUsed(result) && markUsed(sumFile(result)) &&
-                       readFile(sumFile(result)) == sha256(readFile(result));
-    return whole ? std::optional(std::move(result)) : std::nullopt;
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
-
-  bool isSystemFile(std::string_view file) const {
-    return std::ranges::any_of(toolkit_.compilerFiles, [&](const fs::path& folder) {
-      return file.starts_with(folder.native() + '/');
-    });
-  }
-
-  std::string toEntry(const std::string& file) const {
-    if (isSystemFile(file)) return file;
-    for (std::size_t i = 0; i < places_.size(); ++i) {
-      if (file.starts_with(places_[i])) return fmt::format("{}:{}", i, after(file, places_[i]));
-    }
-    return fs::absolute(file);
-  }
-
-  fs::path toPath(std::string_view entry) const {
-    if (entry.starts_with('/')) return entry;
-    return places_.at(leadingNumber(entry)) + std::string(after(entry, ":"));
-  }
-
-  fs::path resultFor(std::string_view inputs) const {
-    std::string state = recipe_;
-    for (const std::string_view entry : splitLines(inputs)) {
-      const fs::path file = toPath(entry);
-      state += entry;
-      state += isSystemFile(entry) || !fs::is_regular_file(file) ? stampOf(file)
-                                                                 : sha256(readFile(file));
-    }
-    const char* suffix[] = {"", ".so", ".o"};
-    return folder_ / (sha256(state).substr(0, 32) + suffix[static_cast<int>(build_.kind)]);
-  }
-
-  bool editedSince(fs::file_time_type start, std::string_view inputs) const {
+  static bool editedSince(fs::file_time_type start, const Arguments& files) {
     const auto now = fs::file_time_type::clock::now();
-    return std::ranges::any_of(splitLines(inputs), [&](std::string_view entry) {
+    return std::ranges::any_of(files, [&](const std::string& file) {
       std::error_code gone;
-      const auto written = fs::last_write_time(toPath(entry), gone);
+      const auto written = fs::last_write_time(file, gone);
       return written > start && written <= now;
     });
   }
 
-  // Leaves work/result, and returns the list of what was read.
-  std::string make(const TempDir& work) const {
-    std::string inputs;
-    Arguments objects;
+  // Leaves work/result, and returns the files that were read.
+  Arguments make(const TempDir& work) const {
+    Arguments objects, read;
     for (const fs::path& source : build_.sources) {
       objects.push_back(work / fmt::format("{}.o", objects.size()));
       compile(source, objects.back(), work / "rule");
-      for (const auto& file : prerequisites(readFile(work / "rule")))
-        inputs += toEntry(file) + '\n';
+      std::ranges::move(prerequisites(readFile(work / "rule")), std::back_inserter(read));
     }
     link(objects, work / "result");
-    return inputs;
+    return read;
   }
 
   void compile(const fs::path& source, const fs::path& object, const fs::path& rule) const {
@@ -201,7 +154,7 @@ class CachedBuild {
         object};
     for (const fs::path& folder : build_.includeDirs) argv.push_back("-I" + folder.string());
     argv.push_back("-I" + (shareDir() / "include").string());
-    for (const fs::path& folder : {toolkit_.includeDir, fs::path(built_with::kLibraryHeaders)}) {
+    for (const fs::path& folder : {toolkit_.includeDir, built_with::libraryHeaders()}) {
       // Naming the default folder would move it ahead of the C++ library's, which breaks that.
       if (folder != "/usr/include") argv.insert(argv.end(), {"-isystem", folder});
     }
@@ -216,9 +169,12 @@ class CachedBuild {
       argv.emplace_back("-pthread");
       if (build_.kind == HostBuild::Kind::SharedLibrary) argv.emplace_back("-shared");
     }
+    // What travels has no search path, which on another machine could be anybody's folder.
+    const auto options = staysHere() ? withEnvironmentPath : withoutEnvironmentPath;
+    std::ranges::move(options(toolkit_.hostCompiler), std::back_inserter(argv));
     for (const fs::path& library : build_.libraries) {
       argv.push_back(library);
-      if (!isShared(library)) continue;
+      if (!staysHere() || !isSharedLibrary(library)) continue;
       argv.insert(argv.end(), {"-Xlinker", "-rpath", "-Xlinker", library.parent_path()});
     }
     runCompiler(std::move(argv), build_.sources.at(0).string() + " does not link");
@@ -238,15 +194,21 @@ class CachedBuild {
 
   const Toolkit& toolkit_;
   HostBuild build_;
-  std::vector<std::string> places_;
-  fs::path folder_ = buildCacheDir();
-  std::string recipe_;
+  fs::path folder_;
+  BuildKey key_;
 };
 
 }  // namespace
 
 fs::path buildCached(const Toolkit& toolkit, const HostBuild& build) {
-  return CachedBuild(toolkit, build).get();
+  if (const char* into = std::getenv("GRIDSTRIDE_PRECOMPILE_INTO")) {
+    fs::create_directories(into);
+    return CachedBuild(toolkit, build, fs::absolute(into), Reach::Installation).get();
+  }
+  // Not in lib/, which students' code may read.
+  const CachedBuild shipped(toolkit, build, shareDir() / "precompiled", Reach::Installation);
+  if (auto found = shipped.lookUp()) return *found;
+  return CachedBuild(toolkit, build, buildCacheDir(), Reach::ThisMachine).get();
 }
 
 fs::path buildCacheDir() {

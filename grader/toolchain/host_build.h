@@ -26,6 +26,9 @@ struct HostBuild {
 // the toolkit or the compiler has changed, or the file is damaged. Safe from many threads and
 // processes: one builds and the others wait. What was least recently used is dropped when the cache
 // outgrows its size. Throws Error with the compiler's first messages.
+//
+// What the installation has in shareDir()/precompiled comes first. That folder is made by running
+// with GRIDSTRIDE_PRECOMPILE_INTO set to it; its files find only libraries that are already loaded.
 std::filesystem::path buildCached(const Toolkit& toolkit, const HostBuild& build);
 
 // The cache: a flat folder of files that are written once, under names made from their inputs.

@@ -76,6 +76,24 @@ TEST_F(BuildCached, AMistakeIsAnErrorWithItsLine) {
               ThrowsMessage<Error>(HasSubstr("bad.cpp:2:")));
 }
 
+TEST_F(BuildCached, WhatTravelsNamesNoFolderOfThisMachine) {
+  writeFile(folder_ / "library.cpp", "int seven() { return 7; }");
+  writeFile(folder_ / "user.cpp", "int seven(); int eight() { return seven() + 1; }");
+  constexpr auto kShared = HostBuild::Kind::SharedLibrary;
+  const fs::path library = buildCached(
+      findToolkit(),
+      {.kind = kShared, .sources = {folder_ / "library.cpp"}, .flags = {"-Wl,-soname,seven.so"}});
+  const HostBuild build{.kind = kShared, .sources = {folder_ / "user.cpp"}, .libraries = {library}};
+  ::setenv("GRIDSTRIDE_PRECOMPILE_INTO", (folder_ / "ahead").c_str(), 1);
+  const fs::path travels = buildCached(findToolkit(), build);
+  ::unsetenv("GRIDSTRIDE_PRECOMPILE_INTO");
+
+  EXPECT_EQ(travels.parent_path(), folder_ / "ahead");
+  const auto namesTheFolder = HasSubstr(folder_.path().string());
+  EXPECT_THAT(readFile(travels), ::testing::Not(namesTheFolder));
+  EXPECT_THAT(readFile(buildCached(findToolkit(), build)), namesTheFolder);
+}
+
 TEST(TrimCache, DropsTheLeastRecentlyUsedButNothingInUse) {
   const TempDir folder;
   const auto make = [&](const char* name, int hoursAgo) {

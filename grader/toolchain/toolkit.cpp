@@ -55,7 +55,7 @@ fs::path folderWith(const std::string& file, std::initializer_list<fs::path> fol
 }
 
 fs::path findHostCompiler() {
-  for (const char* name : {built_with::kCompiler, "g++"}) {
+  for (const fs::path& name : {built_with::compiler(), fs::path("g++")}) {
     if (const auto program = sandbox::findProgram(name)) return compilerBehind(*program);
   }
   throw Error("there is no C++ compiler: install g++");
@@ -127,7 +127,8 @@ Toolkit searchForToolkit() {
     return toolkitAt(root);
   }
   std::string problems;
-  for (const char* name : {built_with::kNvcc, "nvcc", "/usr/local/cuda/bin/nvcc"}) {
+  for (const fs::path& name :
+       {built_with::nvcc(), fs::path("nvcc"), fs::path("/usr/local/cuda/bin/nvcc")}) {
     try {
       if (const auto nvcc = sandbox::findProgram(name)) return toolkitOf(*nvcc);
     } catch (const Error& error) {

@@ -15,6 +15,7 @@
 #include "judge/grading/score.h"
 #include "sandbox/host.h"
 #include "sandbox/room.h"
+#include "toolchain/harness.h"
 
 namespace gridstride::grading {
 namespace {
@@ -110,7 +111,12 @@ report::Result Grader::grade(const course::Course& course, const course::Lesson&
 void Grader::prepare(const course::Lesson& lesson) const {
   compileCases(toolkit_, lesson, lesson.cases);
   if (!lesson.privateCases.empty()) compileCases(toolkit_, lesson, lesson.privateCases);
-  if (lesson.kind != course::Kind::Kernel) cuda::cudaLibraryFor(toolkit_, Backend::Simulator);
+  if (lesson.kind == course::Kind::Kernel) return;
+  cuda::cudaLibraryFor(toolkit_, Backend::Simulator);
+  if (lesson.harness.empty()) return;
+  for (const auto mode : {toolchain::Mode::Debug, toolchain::Mode::Optimised}) {
+    toolchain::buildHarness(toolkit_, lesson.harness, lesson.headers, mode);
+  }
 }
 
 std::string Grader::fingerprint(const course::Course& course, const course::Lesson& lesson,

@@ -45,6 +45,39 @@ TEST(Installed, HasItsFilesAndStubsForExercises) {
   EXPECT_THAT(readFile(share / "gridstride/course/exercises/lesson1.cu"), HasSubstr("TODO"));
 }
 
+// The tests after this one gain from what it leaves in the installation.
+TEST(Installed, PrecompiledCasesSurviveAMoveButNotAChange) {
+  const Installation& installation = Installation::get();
+  const fs::path share = installation.prefix() / "share/gridstride";
+  sandbox::Command precompile = installation.command(
+      {installation.grader(), "all", "--prepare", "--lesson", "lesson1", "--lesson", "lesson3"},
+      share / "course");
+  precompile.environment.push_back("GRIDSTRIDE_PRECOMPILE_INTO=" +
+                                   (share / "precompiled").string());
+  ASSERT_EQ(sandbox::run(precompile).status, 0);
+
+  const TempDir folder;
+  const fs::path moved = folder / "moved again", copy = folder / "my course";
+  fs::copy(installation.prefix(), moved, fs::copy_options::recursive);
+  const auto run = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), moved / "bin/grader");
+    sandbox::Command command = installation.command(words, fs::exists(copy) ? copy : folder.path());
+    command.environment.push_back("GRIDSTRIDE_CACHE=" + (folder / "cache").string());
+    return sandbox::run(command);
+  };
+  ASSERT_EQ(run({"init", copy}).status, 0);
+  EXPECT_EQ(run({"lesson1"}).status, 1);
+  // It has a harness, and runs on the stand-in.
+  EXPECT_EQ(run({"lesson3", "solutions/lesson3/solution.cu"}).status, 0);
+  const fs::path builds = folder / "cache/builds";
+  EXPECT_TRUE(!fs::exists(builds) || fs::is_empty(builds)) << "something was compiled";
+
+  writeFile(copy / "solutions/lesson3/adders.h", "#include <a_changed_header>\n");
+  const sandbox::Outcome changed = run({"lesson3", "solutions/lesson3/solution.cu"});
+  EXPECT_EQ(changed.status, 2);
+  EXPECT_THAT(changed.err, HasSubstr("a_changed_header"));
+}
+
 TEST(Installed, AStudentCanStartFailAndPass) {
   const TempDir folder;
   const fs::path copy = folder / "my course";
