@@ -25,10 +25,10 @@ jobs:
         run: |
           apt-get -q update
           apt-get -q -y install --no-install-recommends bzip2 ca-certificates curl git
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
           micromamba-binary-path: /usr/local/bin/micromamba

@@ -18,13 +18,13 @@ jobs:
       GRIDSTRIDE_YES: "1"
       GRIDSTRIDE_CACHE: ${{ github.workspace }}/.grading/.gridstride/cases
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
 
       - name: Restore the built grader
         id: built
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: .grading/.gridstride
           key: gridstride-@GRADER_HASH@-@COURSE_HASH@
@@ -37,7 +37,7 @@ jobs:
 
       - name: Save the built grader
         if: steps.built.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: .grading/.gridstride
           key: ${{ steps.built.outputs.cache-primary-key }}
@@ -47,7 +47,7 @@ jobs:
 
       - name: Keep the JSON and JUnit reports
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: grader-results
           path: grader-results
