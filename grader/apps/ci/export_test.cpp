@@ -42,6 +42,7 @@ TEST_F(SmallClass, ActionlintAcceptsEveryWorkflow) {
   run(command({"export", "github", "repo"}));
   run({{"actionlint", "repo/.github/workflows/grade.yml",
         test::sourcePath(".github/workflows/ci.yml"),
+        test::sourcePath(".github/workflows/release.yml"),
         test::sourcePath("docs/examples/class-matrix.yml")},
        sandbox::currentEnvironment(),
        root()});

@@ -1,0 +1,4 @@
+processor:
+  - if: x86_64
+    then: avx2
+  - portable
