@@ -33,4 +33,5 @@ foreach(folder IN LISTS GRIDSTRIDE_FOLDERS)
 endforeach()
 
 include(cmake/Sanitizers.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Install.cmake)

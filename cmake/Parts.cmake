@@ -37,6 +37,7 @@ function(gridstride_configure target)
                                               "${PROJECT_SOURCE_DIR}/grader/base/include")
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                                            $<$<BOOL:${GRIDSTRIDE_WERROR}>:-Werror>)
+  set_property(GLOBAL APPEND PROPERTY GRIDSTRIDE_TARGETS ${target})
 endfunction()
 
 # The .cpp files below the current folder, less those of subfolders with their own CMakeLists.txt.
@@ -107,6 +108,16 @@ function(gridstride_program name folder)
   endif()
   set_target_properties(${name} PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+endfunction()
+
+# gridstride_first_use(TARGET USER)
+#
+# USER's code calls requireBuilt("TARGET") before it needs TARGET, so bin/grader can leave that out
+# until then. It stays in `all`, and so in every installation. Tests do not go through bin/grader.
+function(gridstride_first_use target user)
+  if(BUILD_TESTING)
+    add_dependencies(${user} ${target})
+  endif()
 endfunction()
 
 # gridstride_test(NAME PREFIX SOURCES file... [USES target...])

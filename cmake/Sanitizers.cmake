@@ -16,6 +16,7 @@ endfunction()
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_library(sanitized OBJECT)
+set_property(GLOBAL APPEND PROPERTY GRIDSTRIDE_TARGETS sanitized)
 target_include_directories(sanitized PUBLIC "${PROJECT_SOURCE_DIR}/grader")
 target_compile_options(sanitized PUBLIC ${sanitizers} -g1 -ffp-contract=off PRIVATE -Og)
 target_link_libraries(sanitized PUBLIC base sandbox toolchain ${CMAKE_DL_LIBS} ${sanitizers})

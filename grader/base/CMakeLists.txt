@@ -5,6 +5,8 @@ file(GLOB public_headers CONFIGURE_DEPENDS include/gridstride/*.h)
 gridstride_share(include/gridstride ${public_headers})
 set_source_files_properties(layout.cpp PROPERTIES
                             COMPILE_DEFINITIONS GRIDSTRIDE_VERSION="${PROJECT_VERSION}")
+# The supervisor and the worker link these, and would load ICU and OpenSSL with the rest of a unit.
+set_source_files_properties(files.cpp names.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Every report with a finding waits for the catalogue to be parsed.
 set_source_files_properties(catalogue.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

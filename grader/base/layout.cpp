@@ -24,6 +24,8 @@ std::string_view graderVersion() { return GRIDSTRIDE_VERSION; }
 
 fs::path graderProgram() { return root() / "bin/grader"; }
 
+fs::path programDir() { return root() / "libexec"; }
+
 fs::path libraryDir() { return root() / "lib/gridstride"; }
 
 fs::path shareDir() { return root() / "share/gridstride"; }

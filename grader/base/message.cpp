@@ -9,6 +9,12 @@ Message::Message() = default;
 Message::Message(std::string id, std::vector<MessageArgument> arguments)
     : id_(std::move(id)), arguments_(std::move(arguments)) {}
 
+Message::Message(const Message& other) = default;
+Message::Message(Message&& other) noexcept = default;
+Message& Message::operator=(const Message& other) = default;
+Message& Message::operator=(Message&& other) noexcept = default;
+Message::~Message() = default;
+
 Message Message::plain(std::string text) {
   Message message;
   message.plain_ = std::move(text);
@@ -26,6 +32,18 @@ std::string Message::shape() const {
 }
 
 bool Message::operator==(const Message& other) const = default;
+
+MessageArgument::MessageArgument(std::string_view name, Message phrase)
+    : name(name), value(std::move(phrase)) {}
+
+MessageArgument::MessageArgument(std::string_view name, std::string_view text)
+    : MessageArgument(name, Message::plain(std::string(text))) {}
+
+MessageArgument::MessageArgument(const MessageArgument& other) = default;
+MessageArgument::MessageArgument(MessageArgument&& other) noexcept = default;
+MessageArgument& MessageArgument::operator=(const MessageArgument& other) = default;
+MessageArgument& MessageArgument::operator=(MessageArgument&& other) noexcept = default;
+MessageArgument::~MessageArgument() = default;
 
 Message msg(MessageId id, std::vector<MessageArgument> arguments) {
   return {std::string(id.name), std::move(arguments)};

@@ -24,6 +24,13 @@ class Message {
   Message();
   Message(std::string id, std::vector<MessageArgument> arguments);
 
+  // Inlined at every message, these would be much of what the optimised parts take to compile.
+  Message(const Message& other);
+  Message(Message&& other) noexcept;
+  Message& operator=(const Message& other);
+  Message& operator=(Message&& other) noexcept;
+  ~Message();
+
   // Words that are not ours to translate: a name, a number, a compiler's or a lesson's own text.
   static Message plain(std::string text);
 
@@ -47,15 +54,18 @@ class Message {
 
 // Text, a whole number, a truth for `select`, or a phrase from the catalogue.
 struct MessageArgument {
-  MessageArgument(std::string name, Message phrase)
-      : name(std::move(name)), value(std::move(phrase)) {}
-  template <std::convertible_to<std::string_view> Text>
-  MessageArgument(std::string name, const Text& text)
-      : MessageArgument(std::move(name), Message::plain(std::string(text))) {}
+  MessageArgument(std::string_view name, Message phrase);
+  MessageArgument(std::string_view name, std::string_view text);
   template <std::integral Number>
-  MessageArgument(std::string name, Number number)
-      : MessageArgument(std::move(name), std::same_as<Number, bool> ? (number ? "true" : "false")
-                                                                    : std::to_string(number)) {}
+  MessageArgument(std::string_view name, Number number)
+      : MessageArgument(name, std::same_as<Number, bool> ? (number ? "true" : "false")
+                                                         : std::to_string(number)) {}
+
+  MessageArgument(const MessageArgument& other);
+  MessageArgument(MessageArgument&& other) noexcept;
+  MessageArgument& operator=(const MessageArgument& other);
+  MessageArgument& operator=(MessageArgument&& other) noexcept;
+  ~MessageArgument();
 
   std::string name;
   Message value;

@@ -16,6 +16,9 @@ std::string counted(std::uint64_t count, std::string_view noun, std::string_view
 // The lines of a text, without their LF or CRLF and without a leading byte-order mark.
 std::vector<std::string_view> splitLines(std::string_view text);
 
+// Empty pieces are kept.
+std::vector<std::string_view> splitAt(std::string_view text, char separator);
+
 std::string_view trim(std::string_view text);
 
 // Lowers the ASCII letters and leaves every other byte alone.

@@ -1,5 +1,5 @@
 gridstride_part(cuda USES device ptx sandbox toolchain base)
-add_dependencies(cuda worker)
+gridstride_first_use(worker cuda)
 # Checks and handlers register themselves, so nothing refers to their files.
 target_link_libraries(cuda INTERFACE $<TARGET_OBJECTS:cuda>)
 

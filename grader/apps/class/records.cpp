@@ -21,6 +21,7 @@
     nlohmann_json_j.update(stored);                                                   \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))        \
   }
+#include "base/text.h"
 
 namespace gridstride::submissions {
 
@@ -89,7 +90,7 @@ bool isValid(const Shard& shard) {
 }  // namespace
 
 Shard Shard::parse(std::string_view text) {
-  const std::vector<std::string_view> numbers = submissions::split(text, '/');
+  const std::vector<std::string_view> numbers = splitAt(text, '/');
   if (numbers.size() == 2 && std::ranges::all_of(numbers, submissions::isDigits)) {
     const auto number = [&](int i) {
       return std::strtoul(std::string(numbers[i]).c_str(), nullptr, 10);

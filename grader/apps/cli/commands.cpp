@@ -7,27 +7,29 @@
 
 namespace gridstride::cli {
 
-int allCommand(Arguments&);
-int checkCommand(Arguments&);
-int classCommand(Arguments&);
 int doctorCommand(Arguments&);
-int exportCommand(Arguments&);
 int gradeCommand(Arguments&);
-int handoutCommand(Arguments&);
 int hintCommand(Arguments&);
-int initCommand(Arguments&);
 int listCommand(Arguments&);
-int mergeCommand(Arguments&);
-int newCommand(Arguments&);
 int quizCommand(Arguments&);
 int readCommand(Arguments&);
 int resetCommand(Arguments&);
 int runCommand(Arguments&);
-int serveCommand(Arguments&);
 int solutionCommand(Arguments&);
 int statusCommand(Arguments&);
-int updateCommand(Arguments&);
 int watchCommand(Arguments&);
+
+// Each of these is null in every program but the one that its row names.
+[[gnu::weak]] int allCommand(Arguments&);
+[[gnu::weak]] int checkCommand(Arguments&);
+[[gnu::weak]] int classCommand(Arguments&);
+[[gnu::weak]] int exportCommand(Arguments&);
+[[gnu::weak]] int handoutCommand(Arguments&);
+[[gnu::weak]] int initCommand(Arguments&);
+[[gnu::weak]] int mergeCommand(Arguments&);
+[[gnu::weak]] int newCommand(Arguments&);
+[[gnu::weak]] int serveCommand(Arguments&);
+[[gnu::weak]] int updateCommand(Arguments&);
 
 namespace {
 
@@ -42,20 +44,20 @@ constexpr std::array kCommands = std::to_array<Command>({
     {"hint", kStudents, "help.command.hint", hintCommand},
     {"quiz", kStudents, "help.command.quiz", quizCommand},
     {"watch", kStudents, "help.command.watch", watchCommand},
-    {"serve", kStudents, "help.command.serve", serveCommand},
+    {"serve", kStudents, "help.command.serve", serveCommand, "grader-web"},
     {"solution", kStudents, "help.command.solution", solutionCommand},
     {"reset", kStudents, "help.command.reset", resetCommand},
     {"run", kStudents, "help.command.run", runCommand},
     {"doctor", kStudents, "help.command.doctor", doctorCommand},
-    {"init", kStudents, "help.command.init", initCommand},
-    {"update", kStudents, "help.command.update", updateCommand},
-    {"new", kInstructors, "help.command.new", newCommand},
-    {"check", kInstructors, "help.command.check", checkCommand},
-    {"handout", kInstructors, "help.command.handout", handoutCommand},
-    {"all", Audience::Automation, "help.command.all", allCommand},
-    {"class", Audience::Automation, "help.command.class", classCommand},
-    {"merge", Audience::Automation, "help.command.merge", mergeCommand},
-    {"export", Audience::Automation, "help.command.export", exportCommand},
+    {"init", kStudents, "help.command.init", initCommand, "grader-authoring"},
+    {"update", kStudents, "help.command.update", updateCommand, "grader-authoring"},
+    {"new", kInstructors, "help.command.new", newCommand, "grader-authoring"},
+    {"check", kInstructors, "help.command.check", checkCommand, "grader-authoring"},
+    {"handout", kInstructors, "help.command.handout", handoutCommand, "grader-authoring"},
+    {"all", Audience::Automation, "help.command.all", allCommand, "grader-class"},
+    {"class", Audience::Automation, "help.command.class", classCommand, "grader-class"},
+    {"merge", Audience::Automation, "help.command.merge", mergeCommand, "grader-class"},
+    {"export", Audience::Automation, "help.command.export", exportCommand, "grader-class"},
 });
 
 // The first word that is neither an option nor the value of one that may come before a command.

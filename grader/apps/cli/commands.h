@@ -14,7 +14,8 @@ struct Command {
   std::string_view name;
   Audience audience;
   MessageId summary;
-  int (*run)(Arguments&);  // returns the exit status
+  int (*run)(Arguments&);    // returns the exit status; null if this program lacks it
+  std::string_view program;  // the one in libexec/ that has it, unless all have
 };
 
 std::span<const Command> commands();
@@ -29,7 +30,7 @@ struct Request {
 
   bool isStatus() const;
 
-  // May throw Arguments::Help.
+  // Only if this program has the command. May throw Arguments::Help.
   int run() const;
 };
 

@@ -118,11 +118,37 @@ TEST_F(Cli, ResetSaysWhereTheWorkIs) {
   EXPECT_EQ(read("exercises/backups/lesson1.cu.1.bak"), "my work");
 }
 
+TEST_F(Cli, ACommandOfAnotherProgramIsBuiltWhenItIsRun) {
+  const fs::path built = graderProgram().parent_path().parent_path(), copy = outside("build");
+  fs::create_directories(copy / "bin");
+  fs::copy(graderProgram(), copy / "bin");
+  for (const char* folder : {"lib", "share"}) fs::create_symlink(built / folder, copy / folder);
+  const auto runCopy = [&](std::vector<std::string> words, const std::string& script) {
+    writeFile(outside("builder"), script);
+    sandbox::Command command = test::graderCommand(root(), std::move(words));
+    command.argv[0] = copy / "bin/grader";
+    if (!script.empty()) {
+      command.environment.push_back("GRIDSTRIDE_BUILDER=" + outside("builder").string());
+    }
+    const sandbox::Outcome outcome = sandbox::run(command);
+    return outcome.out + outcome.err;
+  };
+  EXPECT_THAT(runCopy({"serve"}, ""), HasSubstr("cmake --build build --target grader-web"));
+  EXPECT_THAT(runCopy({"serve"}, "exit 2"), HasSubstr("could not be built"));
+  EXPECT_EQ(runCopy({"--help"}, "echo built"), run({"--help"}));
+  EXPECT_EQ(runCopy({"--complete", "serve", "--"}, "echo built"), "--help\n");
+  const std::string link =
+      "ln -s '" + programDir().string() + "' '" + copy.string() + "'; echo \"built $1\"";
+  EXPECT_EQ(runCopy({"help", "serve"}, link), "built grader-web\n" + run({"serve", "--help"}));
+  EXPECT_THAT(runCopy({"--complete", "serve", "--"}, ""), HasSubstr("--port\n"));
+}
+
 TEST_F(Cli, CompletionKnowsCommandsOptionsAndLessons) {
   EXPECT_EQ(run({"--complete", "l"}), "lesson1\nlesson2\nlist\n");
   EXPECT_THAT(complete({"hint", "--course", root(), ""}), ElementsAre("lesson1", "lesson2"));
   EXPECT_THAT(complete({"1", "--backend", "s"}), ElementsAre("sim"));
-  EXPECT_THAT(complete({"new", "--ho"}), ElementsAre("--host"));
+  EXPECT_EQ(run({"--complete", "new", "--ho"}), "--host\n");
+  EXPECT_EQ(run({"--complete", "serve"}), "serve\n");
   EXPECT_THAT(complete({"--course", root(), "lesson1", ""}), ElementsAre());
 }
 

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/class/submissions/names.h"
 #include "apps/cli/commands.h"
 #include "base/error.h"
+#include "base/text.h"
 
 namespace gridstride::cli {
 namespace {
 
-using submissions::split;
 using Words = std::vector<std::string>;
 
 std::vector<Option> optionsOf(Request request) {
+  if (request.command.run == nullptr) return {};
   request.words = {"--help"};
   try {
     request.run();
@@ -48,7 +48,7 @@ const Option* receiver(const std::vector<Option>& options, const Words& words) {
     if (!isValue && !word.starts_with('-')) ++operands;
     for (const Option& option : options) {
       const bool named =
-          word.starts_with('-') && std::ranges::count(split(option.names, ','), word) > 0;
+          word.starts_with('-') && std::ranges::count(splitAt(option.names, ','), word) > 0;
       if (!isValue && named && !std::holds_alternative<bool*>(option.target)) waiting = &option;
     }
   }
@@ -66,7 +66,7 @@ Words candidates(const Words& before, const std::string& word) {
   Words all;
   if (word.starts_with('-')) {
     for (const Option& option : options) {
-      for (const std::string_view name : split(option.names, ',')) all.emplace_back(name);
+      for (const std::string_view name : splitAt(option.names, ',')) all.emplace_back(name);
     }
     all.emplace_back("--help");
   } else if (const Option* option = receiver(options, request.words)) {

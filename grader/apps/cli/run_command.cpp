@@ -6,6 +6,7 @@
 #include "apps/cli/arguments.h"
 #include "apps/cli/console.h"
 #include "apps/cli/course_headers.h"
+#include "base/first_use.h"
 #include "judge/report/terminal.h"
 #include "judge/run/display.h"
 
@@ -67,6 +68,7 @@ int runCommand(Arguments& arguments) {
     request.blockBudget = 0;
     request.hostTime = {};
   }
+  requireBuilt("worker");
   run::Display display(STDOUT_FILENO, STDERR_FILENO);
   request.onProgress = [&](const run::Progress& progress) { display.show(progress); };
   if (!json) {

@@ -1,6 +1,11 @@
-gridstride_part(web USES student grading report httplib::httplib cmark::gfm OpenSSL::Crypto
+# `grader LESSON --html` needs no server.
+add_library(web_page STATIC guard.cpp page.cpp)
+gridstride_configure(web_page)
+target_link_libraries(web_page PUBLIC course report base OpenSSL::Crypto)
+
+gridstride_part(web USES web_page student grading report httplib::httplib cmark::gfm
                          nlohmann_json::nlohmann_json
-                    EXCLUDE "^page/")
+                    EXCLUDE "^(page/|guard\\.cpp|page\\.cpp)")
 
 # The page is not part of the default build, so that someone who only uses the terminal never needs
 # Node. Its packages go into the build tree, beside a copy of its sources.

@@ -7,6 +7,7 @@
 #include "apps/web/guard.h"
 #include "base/catalogue.h"
 #include "base/error.h"
+#include "base/first_use.h"
 #include "base/layout.h"
 #include "base/text.h"
 
@@ -69,6 +70,7 @@ void makePrintable(report::Result& result) {
 }  // namespace
 
 void requirePage() {
+  requireBuilt("page");
   if (fs::exists(bundleFile("page.js")) && fs::exists(bundleFile("page.css"))) return;
   throw Error(msg("serve.no-page").text());
 }

@@ -56,7 +56,7 @@ struct Handler {
 // By op.
 std::map<std::uint32_t, Handler>& allHandlers();
 
-// A file of handlers ends with: const Handlers kHandlers{{allocate, CallKind::Allocate}, ...};
+// A file of handlers ends with: const Handlers kMyCalls{{allocate, CallKind::Allocate}, ...};
 struct Handlers {
   Handlers(std::initializer_list<Handler> handlers);
 };

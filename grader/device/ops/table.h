@@ -30,7 +30,7 @@ struct Row {
 // one. Tables are in no order, so no instruction may fit two.
 using Table = std::span<const Row>;
 
-// `const Registered kTable{kRows};` in any file of this folder gives the simulator its rows.
+// `const Registered kMyTable{kMyRows};` in any file of this folder gives the simulator its rows.
 struct Registered {
   explicit Registered(Table table);
 };

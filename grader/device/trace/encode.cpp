@@ -118,6 +118,22 @@ json encodeBuffer(const BufferRecord& buffer, const LaunchRecord& launch,
           {"values", values}};
 }
 
+json encodeSide(const Collision::Side& side) {
+  const auto siteOf = [](const Event* event) { return event ? json(event->site) : json(); };
+  return {{"block", side.who.block},
+          {"thread", side.who.thread},
+          {"site", side.access->site},
+          {"kind", side.access->kind},
+          {"barrierBefore", siteOf(side.barrierBefore)},
+          {"barrierAfter", siteOf(side.barrierAfter)}};
+}
+
+json encodeRace(const Collision& race) {
+  return {{"buffer", race.first.access->buffer},
+          {"offset", race.offset},
+          {"sides", json::array({encodeSide(race.first), encodeSide(race.second)})}};
+}
+
 json encodeLaunch(const LaunchRecord& launch, const CaseRecord& record,
                   const Selection& selection) {
   json sites = json::array(), buffers = json::array(), races = json::array();
@@ -128,7 +144,7 @@ json encodeLaunch(const LaunchRecord& launch, const CaseRecord& record,
     buffers.push_back(encodeBuffer(buffer, launch, record));
   }
   for (const Finding& finding : launch.findings) {
-    if (const json race = encodeRace(launch, finding); !race.is_null()) races.push_back(race);
+    if (const auto race = findCollision(launch, finding)) races.push_back(encodeRace(*race));
   }
   return {{"number", launch.number},
           {"kernel", launch.kernel},

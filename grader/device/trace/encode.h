@@ -1,15 +1,27 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 
 #include "device/trace/record.h"
 
 namespace gridstride::trace {
 
-// The two accesses that a data-race finding of this launch is about, in the order in which they
-// ran, and the nearest barriers. Null unless both were recorded.
-nlohmann::json encodeRace(const LaunchRecord& launch, const Finding& finding);
+// Two accesses in the order in which they ran, each with its block's nearest barriers.
+struct Collision {
+  struct Side {
+    Rank who;
+    const Event* access = nullptr;
+    const Event* barrierBefore = nullptr;
+    const Event* barrierAfter = nullptr;
+  };
+
+  std::uint64_t offset = 0;
+  Side first, second;
+};
+
+// What a data-race finding of this launch is about, if both accesses were recorded.
+std::optional<Collision> findCollision(const LaunchRecord& launch, const Finding& finding);
 
 // The events of a launch that are written out.
 struct Selection {

@@ -1,12 +1,10 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <utility>
 
 #include "device/trace/encode.h"
 
 namespace gridstride::trace {
 namespace {
-
-using nlohmann::json;
 
 // One thread's access, and how many barriers its block had passed.
 struct Touch {
@@ -41,20 +39,19 @@ bool collide(const Touch& a, const Touch& b) {
          a.offset < b.offset + second.bytes && b.offset < a.offset + first.bytes;
 }
 
-json sideOf(const LaunchRecord& launch, Rank who, const Touch& touch) {
-  json before, after;  // the sites of the block's nearest barriers
-  for (std::size_t i = 0; i < launch.events.size() && after.is_null(); ++i) {
+Collision::Side sideOf(const LaunchRecord& launch, Rank who, const Touch& touch) {
+  Collision::Side side{who, touch.event};
+  for (std::size_t i = 0; i < launch.events.size() && side.barrierAfter == nullptr; ++i) {
     const Event& event = launch.events[i];
     if (!event.isBarrier || event.warp.block != who.block) continue;
-    (i < touch.index ? before : after) = event.site;
+    (i < touch.index ? side.barrierBefore : side.barrierAfter) = &event;
   }
-  return {{"block", who.block},        {"thread", who.thread},    {"site", touch.event->site},
-          {"kind", touch.event->kind}, {"barrierBefore", before}, {"barrierAfter", after}};
+  return side;
 }
 
 }  // namespace
 
-json encodeRace(const LaunchRecord& launch, const Finding& finding) {
+std::optional<Collision> findCollision(const LaunchRecord& launch, const Finding& finding) {
   const auto other = std::ranges::find_if(
       finding.related, [](const RelatedLine& line) { return line.thread.has_value(); });
   if (finding.code != Code::DataRace || !finding.thread || other == finding.related.end())
@@ -65,10 +62,9 @@ json encodeRace(const LaunchRecord& launch, const Finding& finding) {
   for (const Touch& a : touchesOf(launch, one, finding.where)) {
     for (const Touch& b : others) {
       if (!collide(a, b)) continue;
-      json sides = json::array({sideOf(launch, one, a), sideOf(launch, two, b)});
-      if (b.index < a.index) sides[0].swap(sides[1]);
-      return {
-          {"buffer", a.event->buffer}, {"offset", std::max(a.offset, b.offset)}, {"sides", sides}};
+      Collision found{std::max(a.offset, b.offset), sideOf(launch, one, a), sideOf(launch, two, b)};
+      if (b.index < a.index) std::swap(found.first, found.second);
+      return found;
     }
   }
   return {};

@@ -1,11 +1,13 @@
 #include "judge/grading/cases_process.h"
 
 #include <fmt/format.h>
+#include <regex.h>
 
 #include <algorithm>
-#include <regex>
+#include <array>
 
 #include "base/error.h"
+#include "base/first_use.h"
 #include "base/layout.h"
 #include "base/text.h"
 #include "sandbox/process.h"
@@ -41,15 +43,24 @@ std::vector<std::string> casesEnvironment() {
   return environment;
 }
 
+// Of the first match. <regex> would add seconds to every student's first build.
+std::optional<std::string> firstGroup(const char* pattern, const std::string& text) {
+  regex_t compiled;
+  if (::regcomp(&compiled, pattern, REG_EXTENDED) != 0) return std::nullopt;
+  std::array<regmatch_t, 2> groups{};
+  const bool found = ::regexec(&compiled, text.c_str(), groups.size(), groups.data(), 0) == 0;
+  ::regfree(&compiled);
+  if (!found) return std::nullopt;
+  return std::string(text.begin() + groups[1].rm_so, text.begin() + groups[1].rm_eo);
+}
+
 // The first release shipped some of its internal headers. If the compiler's errors name one of
 // those, or its namespace, this gives the place of the first error: "cases.cpp:12".
 std::optional<std::string> useOfOldInternals(const std::string& errors) {
-  static const std::regex kInternal(
-      R"(gridstride::(sim|ptx|ops|runtime)\b|\b(sim|runtime)::|(include/|[<"])(sim|ptx|ops|runtime|finding|report)/)");
-  static const std::regex kPlace(R"(([^/\s]+:\d+):\d+: [^:]*error)");
-  std::smatch place;
-  if (!std::regex_search(errors, kInternal)) return std::nullopt;
-  return std::regex_search(errors, place, kPlace) ? place.str(1) : "in its cases";
+  constexpr const char* kInternal =
+      R"((gridstride::(sim|ptx|ops|runtime)\b|\b(sim|runtime)::|(include/|[<"])(sim|ptx|ops|runtime|finding|report)/))";
+  if (!firstGroup(kInternal, errors)) return std::nullopt;
+  return firstGroup("([^/[:space:]]+:[0-9]+):[0-9]+: [^:]*error", errors).value_or("in its cases");
 }
 
 }  // namespace
@@ -78,9 +89,10 @@ fs::path compileCases(const toolchain::Toolkit& toolkit, const course::Lesson& l
 }
 
 exchange::Reports runCases(const course::Lesson& lesson, const exchange::Job& job) {
+  if (lesson.kind != course::Kind::Kernel || job.backend == Backend::Gpu) requireBuilt("worker");
   const sandbox::Scratch scratch;
   writeFile(scratch / "job", exchange::encode(job));
-  const fs::path program = graderProgram().parent_path().parent_path() / "libexec/gridstride-cases";
+  const fs::path program = programDir() / "gridstride-cases";
   const sandbox::Outcome outcome =
       sandbox::run({.argv = {program, scratch / "job", scratch / "reports"},
                     .environment = casesEnvironment(),

@@ -4,6 +4,7 @@
 
 #include "base/causes.h"
 #include "base/error.h"
+#include "base/first_use.h"
 #include "base/hash.h"
 #include "base/layout.h"
 #include "cuda/cuda_library.h"
@@ -109,6 +110,7 @@ report::Result Grader::grade(const course::Course& course, const course::Lesson&
 }
 
 void Grader::prepare(const course::Lesson& lesson) const {
+  requireBuilt("worker");
   compileCases(toolkit_, lesson, lesson.cases);
   if (!lesson.privateCases.empty()) compileCases(toolkit_, lesson, lesson.privateCases);
   if (lesson.kind == course::Kind::Kernel) return;

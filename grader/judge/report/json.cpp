@@ -378,7 +378,8 @@ void from_json(const nlohmann::json& json, Message& message) {
   }
   std::vector<MessageArgument> arguments;
   for (const nlohmann::json& argument : json.at("arguments")) {
-    arguments.emplace_back(argument.at("name"), argument.at("value").get<Message>());
+    arguments.emplace_back(argument.at("name").get<std::string>(),
+                           argument.at("value").get<Message>());
   }
   message = Message(json.at("id"), std::move(arguments));
 }

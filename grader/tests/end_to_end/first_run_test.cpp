@@ -21,6 +21,8 @@ constexpr const char* kRealTools =
     "awk bash cat chmod cmake cmp cp ctest cut dirname env find flock grep head mkdir mktemp mv "
     "ninja nproc readlink rm sed sh sha256sum sort tee touch true uname xargs";
 
+constexpr const char* kAsksForTarget = R"(bash "$GRIDSTRIDE_BUILDER" "$1" && echo "has $1" && cat)";
+
 class FirstRun : public ::testing::Test {
  protected:
   FirstRun() {
@@ -101,12 +103,27 @@ TEST_F(FirstRun, ACheckoutMayBeMoved) {
   EXPECT_EQ(run({"bin/grader"}).out, "second\n");
 }
 
+TEST_F(FirstRun, TheRestIsBuiltOnFirstUseAndAgainAfterAChange) {
+  script(root_ / "grader/program", kAsksForTarget);
+  const sandbox::Outcome first = run({"bin/grader", "worker"});
+  EXPECT_EQ(first.out, "has worker\ntyped\n");
+  EXPECT_THAT(first.err, HasSubstr("Building worker"));
+  EXPECT_EQ(run({"bin/grader", "worker"}).err, "");
+  EXPECT_EQ(log(), "built tests=OFF\nworker\n");
+
+  writeFile(root_ / "grader/another", "");
+  run({"bin/grader", "worker"});
+  EXPECT_EQ(log(), "built tests=OFF\nworker\nworker\n");
+  for (int attempt = 0; attempt < 2; ++attempt) EXPECT_EQ(run({"bin/grader", "absent"}).status, 2);
+}
+
 TEST_F(FirstRun, OnlyThePageNeedsNode) {
-  EXPECT_EQ(run({"bin/grader", "run", "a.cu", "--", "--html"}).status, 0);
-  EXPECT_THAT(run({"bin/grader", "serve"}).err, HasSubstr("Node.js 18"));
+  script(root_ / "grader/program", kAsksForTarget);
+  EXPECT_EQ(run({"bin/grader", "worker"}).status, 0);
+  EXPECT_THAT(run({"bin/grader", "page"}).err, HasSubstr("Node.js 18"));
   tool("node", "echo v20.1.0");
   tool("npm", "");
-  EXPECT_EQ(run({"bin/grader", "lesson1", "--html=a.html"}).status, 0);
+  EXPECT_EQ(run({"bin/grader", "page"}).status, 0);
   EXPECT_THAT(log(), EndsWith("page\n"));
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "apps/class/submissions/names.h"
+#include "base/text.h"
 
 namespace gridstride::submissions {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 // A name, cut at its underscores.
 class Words {
  public:
-  explicit Words(std::string_view name) : name_(name), words_(split(name, '_')) {}
+  explicit Words(std::string_view name) : name_(name), words_(splitAt(name, '_')) {}
 
   std::size_t size() const { return words_.size(); }
   std::string_view operator[](std::size_t i) const { return i < size() ? words_[i] : ""; }

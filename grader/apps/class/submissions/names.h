@@ -7,9 +7,6 @@
 // What the names of submitted files and folders say. Paths here are separated by "/".
 namespace gridstride::submissions {
 
-// Empty pieces are kept.
-std::vector<std::string_view> split(std::string_view text, char separator);
-
 // With `to` in the place of every `from`.
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 

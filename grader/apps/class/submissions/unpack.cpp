@@ -9,6 +9,7 @@
 #include "apps/class/submissions/names.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "judge/course/answer.h"
 
 namespace gridstride::submissions {
@@ -59,7 +60,7 @@ struct EntryName {
     std::ranges::replace(stored, '\\', '/');
     climbs = stored.starts_with('/') || stored.find(":/") == 1;
     if (stored.starts_with('/')) path = "/";
-    for (const std::string_view step : split(stored, '/')) {
+    for (const std::string_view step : splitAt(stored, '/')) {
       if (step.empty() || step == ".") continue;
       climbs |= step == "..";
       clutter |= isClutter(step);

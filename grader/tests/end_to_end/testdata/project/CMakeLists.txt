@@ -4,7 +4,8 @@ project(Small NONE)
 add_custom_command(OUTPUT bin/grader DEPENDS grader/program
                    COMMAND ${CMAKE_COMMAND} -E copy "${PROJECT_SOURCE_DIR}/grader/program" bin/grader
                    COMMAND sh -c "echo built tests=${BUILD_TESTING} >> ../../log" VERBATIM)
-add_custom_target(everything ALL DEPENDS bin/grader)
+add_custom_target(grader ALL DEPENDS bin/grader)
+add_custom_target(worker ALL COMMAND sh -c "echo worker >> ../../log" VERBATIM)
 add_custom_target(page COMMAND sh -c "echo page >> ../../log" VERBATIM)
 
 enable_testing()

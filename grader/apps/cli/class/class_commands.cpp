@@ -7,6 +7,7 @@
 #include "apps/cli/console.h"
 #include "apps/cli/grading_options.h"
 #include "base/error.h"
+#include "base/first_use.h"
 #include "base/layout.h"
 
 namespace gridstride::cli {
@@ -142,6 +143,7 @@ int classCommand(Arguments& arguments) {
 
   if (!mode.shard.empty()) return finish(run.gradeShard(shard));
   if (mode.slurm) {
+    requireBuilt("worker");  // a node may have nothing to build with
     return finish(run.gradeOnSlurm({taskCommand(course, options, gradingOptions),
                                     mode.shards.value_or(0), mode.sbatchOptions}));
   }
