@@ -96,6 +96,18 @@ Address Device::gridWorkspace() {
 }
 
 LaunchResult Device::run(const Kernel& kernel, const Launch& launch) {
+  passArguments(kernel, launch);
+  std::optional<LaunchResult> result =
+      launch.mayBeQuick ? quickRuns_.run(kernel, launch) : std::nullopt;
+  if (result) {
+    clock_ += result->warpInstructions + kTicksOfAReading;
+  } else {
+    result = runWithEngine(kernel, launch);
+  }
+  return *std::move(result);
+}
+
+LaunchResult Device::runWithEngine(const Kernel& kernel, const Launch& launch) {
   kernel.program->reclaim();
   memory_.settle();
   Execution execution(kernel, launch, clock_);

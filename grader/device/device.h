@@ -9,10 +9,11 @@
 #include "device/launch.h"
 #include "device/memory/memory.h"
 #include "device/ptx/module.h"
+#include "device/quick/quick_runs.h"
 
 namespace gridstride::device {
 
-// A simulated GPU. It runs one launch at a time to its end, on the calling thread, with every check
+// A simulated GPU. It runs one launch at a time to its end, with every check
 // on, and gives the same result every time.
 class Device {
  public:
@@ -39,10 +40,12 @@ class Device {
 
  private:
   Address gridWorkspace();
+  LaunchResult runWithEngine(const Kernel& kernel, const Launch& launch);
 
   Memory memory_;
   Allocation* workspace_ = nullptr;
   std::vector<std::unique_ptr<Program>> programs_;
+  quick::QuickRuns quickRuns_;
   std::uint64_t clock_ = 0;  // what clock64() reads: instructions run so far
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <functional>
 #include <numeric>
 
 #include "base/error.h"
@@ -22,8 +23,16 @@ std::vector<std::byte> argumentOf(const Value& value) {
 // holds the ints 0, 1, 2..., and 1000.
 class KernelFile {
  public:
+  // For a test that sets the first buffer, or looks at it.
+  struct Hooks {
+    std::function<void(Allocation& out)> before;
+    std::function<void()> after;
+  };
+
   KernelFile(const std::string& name, toolchain::Mode mode)
-      : source_(toolchain::readSource(test::sourcePath("grader/device/testdata") / name, name)) {
+      : KernelFile(toolchain::readSource(test::sourcePath("grader/device/testdata") / name, name),
+                   mode) {}
+  KernelFile(toolchain::Source source, toolchain::Mode mode) : source_(std::move(source)) {
     const toolchain::Compilation compilation(toolchain::findToolkit(), {source_},
                                              {.unconfined = sandbox::Unconfined::GoOn});
     const toolchain::Build build = compilation.ptx(mode);
@@ -35,18 +44,23 @@ class KernelFile {
   const std::string& text() const { return source_.text; }
 
   // On a fresh device, with buffers of that many ints.
-  LaunchResult run(const std::string& name, Launch launch, int ints = 1000) const {
+  LaunchResult run(const std::string& name, Launch launch, int ints = 1000,
+                   const Hooks& hooks = {}) const {
     Device device;
     const Program& program = device.load(
         module_, [&](const std::string& path) { return map_.displayName(path).value_or(""); });
     std::vector<int> numbers(ints);
     std::iota(numbers.begin(), numbers.end(), 0);
-    const Allocation* out = device.memory().allocate(MemoryKind::Device, 4 * ints, {});
+    Allocation* out = device.memory().allocate(MemoryKind::Device, 4 * ints, {});
     Allocation* in = device.memory().allocate(MemoryKind::Device, 4 * ints, {});
     in->write(0, std::as_bytes(std::span(numbers)));
     launch.arguments = {argumentOf(out->base()), argumentOf(in->base()), argumentOf(1000)};
     for (const Kernel& kernel : Device::kernels(program)) {
-      if (kernel.function->name == name) return device.run(kernel, launch);
+      if (kernel.function->name != name) continue;
+      if (hooks.before) hooks.before(*out);
+      LaunchResult result = device.run(kernel, launch);
+      if (hooks.after) hooks.after();
+      return result;
     }
     throw Error("no kernel is called " + name);
   }

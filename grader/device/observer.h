@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "device/memory/allocation.h"
+#include "device/memory/byte_set.h"
 #include "device/ops/operation.h"
 
 namespace gridstride::device {
@@ -76,6 +77,14 @@ struct Access {
   Terms terms;
 };
 
+// All the bytes of one allocation in global or constant memory that a launch reached in one way.
+struct Reached {
+  Allocation* allocation = nullptr;
+  AccessKind kind = AccessKind::Read;
+  const Site* first = nullptr;
+  ByteSet bytes;
+};
+
 // One thread's access that is not carried out.
 struct BadAccess {
   enum class Reason : std::uint8_t { Outside, Misaligned, Freed, Unmapped, ReadOnly };
@@ -137,6 +146,11 @@ class Observer {
   // This event is so frequent that it is not sent to those who do not want it.
   bool watchesAccesses = true;
   virtual void onAccess(const Access& /*access*/) {}
+
+  // A quick run sends no event but this. It is made only if every observer accepts an empty summary
+  // beforehand, and kept only if they all accept the real one.
+  virtual bool acceptsSummary(std::span<const Reached> /*reached*/) const { return false; }
+  virtual void onSummary(std::span<const Reached> /*reached*/) {}
 
   virtual void onBlockStart(std::uint64_t /*block*/) {}
   virtual void onBlockEnd(std::uint64_t /*block*/) {}

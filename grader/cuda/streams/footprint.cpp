@@ -1,7 +1,7 @@
 #include "cuda/streams/footprint.h"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 #include "device/memory/naming.h"
 
@@ -10,15 +10,12 @@ namespace {
 
 using device::AccessKind;
 
-constexpr std::uint64_t kAll = ~std::uint64_t{0};
 constexpr std::size_t kMostClashes = 8;
 
-void addRuns(std::uint64_t bits, std::uint64_t address, RangeSet& set) {
-  while (bits != 0) {
-    const int first = std::countr_zero(bits), end = first + std::countr_one(bits >> first);
-    set.add(Range{address + first, address + end});
-    bits = end < 64 ? bits & kAll << end : 0;
-  }
+void addRanges(const device::ByteSet& bytes, device::Address base, RangeSet& set) {
+  bytes.forEachRange([&](std::uint64_t first, std::uint64_t count) {
+    set.add(Range{bitsOf(base) + first, bitsOf(base) + first + count});
+  });
 }
 
 }  // namespace
@@ -49,22 +46,12 @@ FootprintTracker::FootprintTracker(const Footprint& others) {
   }
 }
 
-inline std::uint64_t& FootprintTracker::Touched::word(std::uint64_t index) {
-  std::unique_ptr<Piece>& piece = pieces[index / kPieceWords];
-  if (!piece) [[unlikely]] {
-    piece = std::make_unique<Piece>();
-  }
-  return (*piece)[index % kPieceWords];
-}
-
-FootprintTracker::Touched& FootprintTracker::touchedFor(const device::Access& access,
-                                                        AccessKind kind) {
-  const device::Allocation& allocation = access.allocation;
+FootprintTracker::Touched& FootprintTracker::touchedFor(const device::Allocation& allocation,
+                                                        AccessKind kind, const device::Site& site) {
   const auto [found, added] = touched_.try_emplace({allocation.base(), kind});
   if (added) {
-    found->second.pieces.resize((allocation.size() / 64 + 2) / Touched::kPieceWords + 1);
-    found->second.firstLine = access.site.where;
-    found->second.mayClash = forbidden_[kind].firstIn(rangeOf(allocation)).has_value();
+    found->second = {device::ByteSet(allocation.size()), site.where,
+                     forbidden_[kind].firstIn(rangeOf(allocation)).has_value()};
   }
   return found->second;
 }
@@ -95,41 +82,37 @@ void FootprintTracker::onAccess(const device::Access& access) {
                     access.ordering == device::Ordering::Release;
   }
 
-  Touched& touched = touchedFor(access, kind);
+  Touched& touched = touchedFor(access.allocation, kind, access.site);
   if (touched.mayClash) lookForClash(access, kind, touched);
-  const std::uint64_t skew = bitsOf(access.allocation.base()) % 64;
-  if (access.consecutive) {
-    std::uint64_t first = skew + access.offsets[0];
-    for (const std::uint64_t end = first + access.bytes * device::kWarpSize; first < end;
-         first = (first | 63) + 1) {
-      const std::uint64_t run = std::min(end - first, 64 - first % 64);
-      touched.word(first / 64) |= kAll >> (64 - run) << first % 64;
-    }
-    return;
-  }
-  // An access is aligned to its size, so its bits lie in one word.
-  const std::uint64_t run = kAll >> (64 - std::min<std::uint32_t>(access.bytes, 64));
-  std::uint64_t previous = kAll;
+  if (access.consecutive)
+    return touched.bytes.add(access.offsets[0], access.bytes * device::kWarpSize);
+  std::uint64_t previous = ~std::uint64_t{0};
   device::forEachLane(access.lanes, [&](int lane) {
-    const std::uint64_t first = skew + access.offsets[lane];
-    if (first == previous) return;
-    previous = first;
-    touched.word(first / 64) |= run << first % 64;
+    const std::uint64_t first = access.offsets[lane];
+    if (std::exchange(previous, first) != first) touched.bytes.add(first, access.bytes);
   });
 }
 
-Footprint FootprintTracker::footprint() const {
-  Footprint footprint;
-  for (const auto& [key, touched] : touched_) {
-    for (std::size_t piece = 0; piece < touched.pieces.size(); ++piece) {
-      if (!touched.pieces[piece]) continue;
-      std::uint64_t address = (bitsOf(key.first) / 64 + piece * Touched::kPieceWords) * 64;
-      for (const std::uint64_t bits : *touched.pieces[piece]) {
-        addRuns(bits, address, footprint[key.second]);
-        address += 64;
-      }
-    }
+bool FootprintTracker::acceptsSummary(std::span<const device::Reached> reached) const {
+  return std::ranges::none_of(reached, [&](const device::Reached& one) {
+    if (!forbidden_[one.kind].firstIn(rangeOf(*one.allocation))) return false;
+    RangeSet ranges;
+    addRanges(one.bytes, one.allocation->base(), ranges);
+    return forbidden_[one.kind].firstIn(ranges).has_value();
+  });
+}
+
+void FootprintTracker::onSummary(std::span<const device::Reached> reached) {
+  for (const device::Reached& one : reached) {
+    touchedFor(*one.allocation, one.kind, *one.first);
+    addRanges(one.bytes, one.allocation->base(), summarised_[one.kind]);
   }
+}
+
+Footprint FootprintTracker::footprint() const {
+  Footprint footprint = summarised_;
+  for (const auto& [key, touched] : touched_)
+    addRanges(touched.bytes, key.first, footprint[key.second]);
   return footprint;
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <map>
-#include <memory>
+
 #include <vector>
 
 #include "cuda/streams/ranges.h"
@@ -61,6 +61,9 @@ class FootprintTracker : public device::Observer {
   explicit FootprintTracker(const Footprint& others = {});
 
   void onAccess(const device::Access& access) override;
+  // A clash is told with its thread, which a summary lacks.
+  bool acceptsSummary(std::span<const device::Reached> reached) const override;
+  void onSummary(std::span<const device::Reached> reached) override;
 
   Footprint footprint() const;
   Lines firstLines() const;
@@ -70,23 +73,18 @@ class FootprintTracker : public device::Observer {
   bool signalsHost() const { return signalsHost_; }
 
  private:
-  // A bit for each byte of an allocation, from the multiple of 64 at or below its base. They come
-  // in pieces, so that a small launch on a large array costs little.
   struct Touched {
-    static constexpr std::uint64_t kPieceWords = 512;
-    using Piece = std::array<std::uint64_t, kPieceWords>;
-
-    std::uint64_t& word(std::uint64_t index);
-
-    std::vector<std::unique_ptr<Piece>> pieces;
+    device::ByteSet bytes;
     SourceLine firstLine;
     bool mayClash = false;
   };
 
-  Touched& touchedFor(const device::Access& access, device::AccessKind kind);
+  Touched& touchedFor(const device::Allocation& allocation, device::AccessKind kind,
+                      const device::Site& site);
   void lookForClash(const device::Access& access, device::AccessKind kind, Touched& touched);
 
   Footprint forbidden_;
+  Footprint summarised_;
   std::map<Key, Touched> touched_;
   std::vector<Clash> clashes_;
   bool signalsHost_ = false;

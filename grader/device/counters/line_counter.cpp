@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "device/counters/request_cost.h"
-
 namespace gridstride::device {
 namespace {
 
@@ -21,32 +19,48 @@ LineCounter::Line& LineCounter::lineOf(std::uint32_t site) {
   return lines_[site];
 }
 
+void LineCounter::add(std::uint32_t site, AccessKind kind, bool shared, const RequestSums& sums) {
+  Counters& counters = lineOf(site).counters;
+  const bool load = kind == AccessKind::Read;
+  if (kind == AccessKind::Atomic) {
+    (shared ? counters.sharedAtomics : counters.globalAtomics) += sums.threads;
+  } else if (shared) {
+    (load ? counters.sharedLoadRequests : counters.sharedStoreRequests) += sums.requests;
+    counters.sharedBankConflicts += sums.actual - sums.ideal;
+  } else {
+    (load ? counters.globalLoadRequests : counters.globalStoreRequests) += sums.requests;
+    (load ? counters.globalLoadSectors : counters.globalStoreSectors) += sums.actual;
+    (load ? counters.globalLoadIdealSectors : counters.globalStoreIdealSectors) += sums.ideal;
+    (load ? counters.globalLoadBytes : counters.globalStoreBytes) += sums.bytes;
+  }
+}
+
+void LineCounter::noteWaste(std::uint32_t site, bool shared, const Waste& waste) {
+  Waste& worst = lineOf(site).worst[shared];
+  if (waste.amount > worst.amount || (waste.amount == worst.amount && waste.block < worst.block)) {
+    worst = waste;
+  }
+}
+
+void LineCounter::add(const LineCounter& other) {
+  for (std::uint32_t site = 0; site < other.lines_.size(); ++site) {
+    lineOf(site).counters += other.lines_[site].counters;
+    for (const bool shared : {false, true})
+      noteWaste(site, shared, other.lines_[site].worst[shared]);
+  }
+}
+
 void LineCounter::onAccess(const Access& access) {
   if (access.allocation.kind() == MemoryKind::Constant) return;
-  Line& line = lineOf(access.site.id);
-  Counters& counters = line.counters;
   const bool shared = access.allocation.kind() == MemoryKind::Shared;
-  const bool load = access.kind == AccessKind::Read;
-  const unsigned threads = std::popcount(access.lanes), requests = access.continued ? 0 : 1;
-  if (access.kind == AccessKind::Atomic) {
-    (shared ? counters.sharedAtomics : counters.globalAtomics) += threads;
-    return;
-  }
-  const RequestCost cost = shared ? wavefrontsOf(access) : sectorsOf(access);
-  const std::uint32_t waste = cost.actual - cost.ideal;
-  if (shared) {
-    (load ? counters.sharedLoadRequests : counters.sharedStoreRequests) += requests;
-    counters.sharedBankConflicts += waste;
-  } else {
-    (load ? counters.globalLoadRequests : counters.globalStoreRequests) += requests;
-    (load ? counters.globalLoadSectors : counters.globalStoreSectors) += cost.actual;
-    (load ? counters.globalLoadIdealSectors : counters.globalStoreIdealSectors) += cost.ideal;
-    (load ? counters.globalLoadBytes : counters.globalStoreBytes) += threads * access.bytes;
-  }
-  std::uint32_t& worst = shared ? line.mostConflicts : line.mostSpareSectors;
-  if (waste <= worst) return;
-  worst = waste;
-  (shared ? line.sharedStride : line.globalStride) = strideOf(access);
+  const RequestCost cost = access.kind == AccessKind::Atomic ? RequestCost{} : costOf(access);
+  RequestSums sums;
+  sums.add(std::popcount(access.lanes), access.bytes, cost);
+  if (access.continued) sums.requests = 0;
+  add(access.site.id, access.kind, shared, sums);
+  if (cost.actual == cost.ideal) return;
+  noteWaste(access.site.id, shared,
+            {cost.actual - cost.ideal, strideOf(access), access.warp.block});
 }
 
 void LineCounter::onBarrier(std::uint64_t /*block*/, const Site& site) {
@@ -80,7 +94,7 @@ void LineCounter::report(const std::deque<Site>& sites, LaunchCounts& counts) co
     const Counters& counters = line.counters;
     counts.counters += counters;
     if (id == 0 || counters.warpInstructions == 0) continue;
-    counts.lines.push_back({sites[id].where, counters, line.globalStride, line.sharedStride});
+    counts.lines.push_back({sites[id].where, counters, line.worst[0].stride, line.worst[1].stride});
   }
   std::sort(counts.lines.begin(), counts.lines.end(), [](const auto& a, const auto& b) {
     return std::tie(a.where.file, a.where.line) < std::tie(b.where.file, b.where.line);

@@ -29,6 +29,7 @@ void decodeInstruction(Decoder& decoder, const ptx::Instruction& instruction,
   const std::size_t steps = decoder.routine().steps.size(), jumps = decoder.jumps.size();
   const auto refuse = [&] {
     decoder.routine().steps.resize(steps);
+    decoder.routine().meanings.resize(steps);
     decoder.jumps.resize(jumps);
     emitRefusal(decoder, "the instruction " + instruction.spelling());
   };

@@ -130,6 +130,7 @@ void Decoder::add(std::unique_ptr<Step> step) {
   step->library = library_;
   step->category = std::exchange(category, Category::Glue);
   routine_.steps.push_back(std::move(step));
+  routine_.meanings.emplace_back();
 }
 
 Reg Decoder::addPlanes(std::uint64_t count, bool defined) {

@@ -30,13 +30,6 @@ inline bool inPrivateSpace(const ptx::Instruction& instruction) {
   return instruction.has("local") || instruction.has("param");
 }
 
-// A register plus a constant.
-struct Pointer {
-  Reg base = kNoReg;
-  std::uint64_t offset = 0;
-  bool shared = false;  // the sum is 32 bits wide, and lies in the shared window
-};
-
 // What the families of steps use to turn operands into planes, and to add their steps to a
 // function.
 class Decoder {
@@ -82,6 +75,8 @@ class Decoder {
   void emitStep(Effect effect, const Run& run) {
     emit<LambdaStep<Run>>(run).effect = effect;
   }
+  // Says what the latest step does, so that a quick run can do it too.
+  void describe(Meaning meaning) { routine_.meanings.back() = std::move(meaning); }
   // Starts on an instruction, whose guard and line the next steps get. Null for added jumps.
   void begin(const ptx::Instruction* instruction);
   Category category = Category::Glue;

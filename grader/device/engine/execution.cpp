@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/target.h"
+#include "device/engine/step_counts.h"
 
 namespace gridstride::device {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::uint64_t kStepsBetweenReports = 1 << 20;
 // After the budget, long enough to see an outer loop go round.
 constexpr std::uint64_t kStepsToFindTheLoop = 20'000;
 
-constexpr std::uint64_t kNewBytesOfAStep = 10, kClearedBytesOfAStep = 512;
+constexpr std::uint64_t kNewBytesOfAStep = 10;
 
 Outcome outcomeOf(Fault fault) {
   switch (fault) {
@@ -32,47 +33,43 @@ Outcome outcomeOf(Fault fault) {
   return cursor.lanes & (trueLanes(cursor.registers[step.guard]) ^ step.guardFlip);
 }
 
-// Most steps only add to their category's two sums, with no branch on which it is.
-void count(const Step& step, LaneMask lanes, LaneMask active, StepCounts& counts) {
-  const unsigned threads = std::popcount(active);
-  StepCounts::Runs& runs = counts.runs[static_cast<std::size_t>(step.category)];
-  ++runs.warps;
-  runs.threads += threads;
-  const bool branch = step.category == Category::Branch;
-  const bool shuffle = step.category == Category::Shuffle;
-  if ((step.flops == 0 && !branch && !shuffle) || active == 0) return;
-  counts.flops += step.flops * threads;
-  if (step.flops != 0) ++counts.flopInstructions;
-  if (shuffle) ++counts.shuffles;
-  if (branch && active != lanes) ++counts.divergentBranches;
+}  // namespace
+
+std::vector<std::array<Plane, 3>> threadIndicesOf(Dim3 block) {
+  std::vector<std::array<Plane, 3>> indices((block.count() + kWarpSize - 1) / kWarpSize);
+  Index3 index;
+  for (auto& [x, y, z] : indices) {
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      x.lane[lane] = index.x;
+      y.lane[lane] = index.y;
+      z.lane[lane] = index.z;
+      if (++index.x < block.x) continue;
+      index = index.y + 1 < block.y ? Index3{0, index.y + 1, index.z} : Index3{0, 0, index.z + 1};
+    }
+  }
+  return indices;
 }
 
-}  // namespace
+void passArguments(const Kernel& kernel, const Launch& launch) {
+  const std::vector<Allocation*>& arguments = kernel.program->routine(*kernel.function).arguments;
+  if (launch.arguments.size() != arguments.size()) {
+    throw Error("a launch has the wrong number of arguments for " + kernel.function->name);
+  }
+  for (std::size_t k = 0; k < arguments.size(); ++k) {
+    if (launch.arguments[k].size() != arguments[k]->size()) {
+      throw Error("a launch has an argument of the wrong size for " + kernel.function->name);
+    }
+    arguments[k]->write(0, launch.arguments[k]);
+  }
+}
 
 Execution::Execution(const Kernel& kernel, const Launch& launch, std::uint64_t clock)
     : kernel(kernel),
       launch(launch),
       program(*kernel.program),
-      threadIndices((launch.shape.block.count() + kWarpSize - 1) / kWarpSize),
+      threadIndices(threadIndicesOf(launch.shape.block)),
       routine_(program.routine(*kernel.function)),
-      clock_(clock) {
-  for (std::uint32_t rank = 0; rank < threadIndices.size() * kWarpSize; ++rank) {
-    const Index3 index = Index3::of(rank, launch.shape.block);
-    auto& [x, y, z] = threadIndices[rank / kWarpSize];
-    x.lane[rank % kWarpSize] = index.x;
-    y.lane[rank % kWarpSize] = index.y;
-    z.lane[rank % kWarpSize] = index.z;
-  }
-  if (launch.arguments.size() != routine_.arguments.size()) {
-    throw Error("a launch has the wrong number of arguments for " + kernel.function->name);
-  }
-  for (std::size_t k = 0; k < routine_.arguments.size(); ++k) {
-    if (launch.arguments[k].size() != routine_.arguments[k]->size()) {
-      throw Error("a launch has an argument of the wrong size for " + kernel.function->name);
-    }
-    routine_.arguments[k]->write(0, launch.arguments[k]);
-  }
-}
+      clock_(clock) {}
 
 void Execution::add(Observer& observer) {
   observers_.push_back(&observer);
@@ -192,7 +189,9 @@ void Execution::runGroup(Cursor& cursor) {
     const Step& step = *code[cursor.pc++];
     const LaneMask active = step.guard == kNoReg ? cursor.lanes : guardedLanes(cursor, step);
     ++steps;
-    if constexpr (Counting) count(step, cursor.lanes, active, stepCounts_[cursor.siteOf(step).id]);
+    if constexpr (Counting) {
+      countRuns(step, StepRuns::of(cursor.lanes, active), stepCounts_[cursor.siteOf(step).id]);
+    }
     if (active != 0) step.run(cursor, active);
   } while (cursor.pc < cursor.stopAt);
 }
@@ -213,7 +212,7 @@ Frame& Execution::enter(Routine& routine, Frame* caller, const Site& site, LaneM
   const std::uint64_t bytes = routine.localBytes * 2 * kWarpSize;
   steps += routine.idleFrames.empty()
                ? (bytes + routine.masks.size() * sizeof(Plane)) / kNewBytesOfAStep
-               : bytes / kClearedBytesOfAStep;
+               : stepsToClear(routine);
   Frame& frame = program.acquireFrame(routine);
   frame.caller = caller;
   frame.site = &site;
@@ -236,7 +235,7 @@ Allocation* Execution::allocationAt(Block& block, Address address) {
 
 // Each reading moves the clock on, so that a loop that waits for it ends soon.
 std::uint64_t Execution::readClock() {
-  clock_ += 1024;
+  clock_ += kTicksOfAReading;
   return clock_ + steps;
 }
 

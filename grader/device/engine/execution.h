@@ -10,6 +10,15 @@ struct Stop {
   Outcome outcome;
 };
 
+// Each reading of the clock moves it on, and so does the end of a launch.
+inline constexpr std::uint64_t kTicksOfAReading = 1024;
+
+// %tid, for each warp of a block.
+std::vector<std::array<Plane, 3>> threadIndicesOf(Dim3 block);
+
+// Puts the launch's arguments where the kernel reads them.
+void passArguments(const Kernel& kernel, const Launch& launch);
+
 // One launch while it runs: what its steps can reach, and the order in which its threads run.
 //
 // A block runs to its end before the next starts, and a warp runs until it must wait. Lanes that
@@ -48,9 +57,9 @@ class Execution {
   const Launch& launch;
   Program& program;
 
-  std::vector<std::array<Plane, 3>> threadIndices;  // %tid, for each warp of a block
-  Registers exchange{2};                            // where lanes put what they shuffle
-  Address gridWorkspace{};                          // what grid.sync() counts in
+  std::vector<std::array<Plane, 3>> threadIndices;
+  Registers exchange{2};    // where lanes put what they shuffle
+  Address gridWorkspace{};  // what grid.sync() counts in
   std::uint64_t steps = 0;
   std::uint64_t changes = 0;  // of memory that another thread could be waiting on
   std::string errorOutput;

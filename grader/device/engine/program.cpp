@@ -230,18 +230,31 @@ std::uint32_t Program::sharedOffset(std::size_t slot) const {
   return (2 * slot + 1) << (sharedSlotBits_ - 1);
 }
 
-Allocation* Program::acquireShared(std::size_t slot, const Kernel& kernel,
-                                   std::uint64_t dynamicBytes) {
-  SharedSlot& pool = shared_[slot];
-  const ptx::Variable* variable = pool.variable;
-  if (slot == kDynamicSlot) {
-    const auto found = dynamicShared_.find(kernel.function);
-    if (found == dynamicShared_.end()) return nullptr;
-    variable = found->second;
-  }
+const ptx::Variable* Program::sharedVariable(std::size_t slot, const Kernel& kernel) const {
+  if (slot != kDynamicSlot) return slot < shared_.size() ? shared_[slot].variable : nullptr;
+  const auto found = dynamicShared_.find(kernel.function);
+  return found != dynamicShared_.end() ? found->second : nullptr;
+}
+
+std::unique_ptr<Allocation> Program::makeShared(std::size_t slot, const Kernel& kernel,
+                                                std::uint64_t dynamicBytes) const {
+  const ptx::Variable* variable = sharedVariable(slot, kernel);
+  if (variable == nullptr) return nullptr;
   const std::uint64_t size = slot == kDynamicSlot ? dynamicBytes : variable->size;
   if (size > kTarget.sharedPerMultiprocessor)
     throw Error("the kernel uses more shared memory than a GPU has");
+  Label label = labelOf(*variable);
+  if (slot == kDynamicSlot) label.type.extents = {0};
+  return std::make_unique<Allocation>(MemoryKind::Shared, kSharedBegin + sharedOffset(slot), size,
+                                      std::move(label));
+}
+
+Allocation* Program::acquireShared(std::size_t slot, const Kernel& kernel,
+                                   std::uint64_t dynamicBytes) {
+  const ptx::Variable* variable = sharedVariable(slot, kernel);
+  if (variable == nullptr) return nullptr;
+  SharedSlot& pool = shared_[slot];
+  const std::uint64_t size = slot == kDynamicSlot ? dynamicBytes : variable->size;
   while (!pool.idle.empty()) {
     Allocation* allocation = pool.idle.back();
     pool.idle.pop_back();
@@ -249,12 +262,7 @@ Allocation* Program::acquireShared(std::size_t slot, const Kernel& kernel,
     Storage(*allocation).renew();
     return allocation;
   }
-  Label label = labelOf(*variable);
-  if (slot == kDynamicSlot) label.type.extents = {0};
-  return pool.all
-      .emplace_back(std::make_unique<Allocation>(
-          MemoryKind::Shared, kSharedBegin + sharedOffset(slot), size, std::move(label)))
-      .get();
+  return pool.all.emplace_back(makeShared(slot, kernel, dynamicBytes)).get();
 }
 
 void Program::releaseShared(std::size_t slot, Allocation& allocation) {

@@ -52,6 +52,9 @@ class Program {
     return static_cast<std::uint32_t>(bitsOf(address)) >> sharedSlotBits_;
   }
   // Undefined memory for one block. Null if the slot is not a variable's.
+  std::unique_ptr<Allocation> makeShared(std::size_t slot, const Kernel& kernel,
+                                         std::uint64_t dynamicBytes) const;
+  // The same, from a pool.
   Allocation* acquireShared(std::size_t slot, const Kernel& kernel, std::uint64_t dynamicBytes);
   void releaseShared(std::size_t slot, Allocation& allocation);
 
@@ -67,6 +70,7 @@ class Program {
   void describeKernel(const ptx::Function& function);
   const ptx::Variable* findVariable(const std::string& name, const ptx::Function* scope) const;
   std::uint32_t sharedOffset(std::size_t slot) const;
+  const ptx::Variable* sharedVariable(std::size_t slot, const Kernel& kernel) const;
 
   std::shared_ptr<const ptx::Module> module_;
   BuildPolicy policy_{*module_};

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "device/engine/registers.h"
+#include "device/engine/meaning.h"
 #include "device/stack_model.h"
 
 // A function in the form that the engine runs.
@@ -59,12 +59,6 @@ class LambdaStep final : public Step {
   Run run_;
 };
 
-// Consecutive planes: a register, or a .param variable.
-struct Planes {
-  Reg first = kNoReg;
-  std::uint32_t count = 0;
-};
-
 // A variable in local memory. Each frame has its own, whose address is put in `address`.
 struct LocalVariable {
   std::uint64_t offset = 0;  // in its depot, which gives it its alignment
@@ -77,6 +71,7 @@ struct LocalVariable {
 struct Routine {
   const ptx::Function* function = nullptr;
   std::vector<std::unique_ptr<Step>> steps;
+  std::vector<Meaning> meanings;              // of each step
   std::vector<Registers::ShadowMasks> masks;  // of each plane, on entry
   std::vector<std::pair<Reg, std::uint32_t>> constants;
   std::vector<Planes> parameters, results;

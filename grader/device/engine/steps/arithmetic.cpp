@@ -59,6 +59,17 @@ class Arithmetic final : public PureStep {
     }
   }
 
+  meaning::Compute meaning(std::string spelling) const {
+    std::vector<std::uint8_t> widths(inputCount_);
+    for (unsigned k = 0; k < readCount_; ++k) ++widths[roles_[k].input];
+    return {compute_,
+            flags_,
+            std::move(spelling),
+            {read_.begin(), read_.begin() + readCount_},
+            {written_.begin(), written_.begin() + writtenCount_},
+            std::move(widths)};
+  }
+
   bool spoilsWholeWords = false;  // see BuildPolicy
   // The first two inputs are integers that are multiplied, so a 0 in one hides the other.
   bool multiplies = false;
@@ -156,6 +167,7 @@ Reg emitHelper(Decoder& decoder, const char* opcode, const char* type,
   for (const Reg input : inputs) step.addInput(input, operation.inputs.at(0), false);
   const Reg result = decoder.temporary(planesFor(operation.outputs.at(0)));
   step.addOutput(result, operation.outputs.at(0));
+  decoder.describe(step.meaning(std::string(opcode) + '.' + type));
   return result;
 }
 
@@ -180,6 +192,7 @@ bool decodeFused(Decoder& decoder, const ptx::Instruction& sum) {
   step.flops = 1;  // the product has been counted
   for (const Reg reg : inputs) step.addInput(reg, type, false);
   step.addOutput(decoder.output(sum.operands[0], type).first, type);
+  decoder.describe(step.meaning(fused.spelling()));
   return true;
 }
 
@@ -239,6 +252,7 @@ void decodeArithmetic(Decoder& decoder, const ptx::Instruction& instruction) {
     step.addOutput(result.first, operation.outputs[k]);
   }
   if (operation.writesCarry) step.addOutput(decoder.carry(), ptx::Type::B32);
+  decoder.describe(step.meaning(instruction.spelling()));
   if (instruction.opcode == "cvt") emitWidening(decoder, result, operation.outputs[0]);
 }
 

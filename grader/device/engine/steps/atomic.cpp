@@ -100,11 +100,22 @@ void decodeAtomic(Decoder& decoder, const ptx::Instruction& instruction) {
   regs.old = decoder.output(address == 1 ? operands.at(0) : ptx::Operand{}, type).first;
   regs.b = decoder.input(operands.at(address + 1), type);
   regs.c = instruction.has("cas") ? decoder.input(operands.at(address + 2), type) : regs.b;
-  decoder
-      .emit<Atomic>(decoder.pointer(operands.at(address), inSharedSpace(instruction)), type,
-                    orderingOf(instruction, Ordering::Relaxed), combine, instruction.has("exch"),
-                    regs)
-      .terms = termsOf(instruction, intentOfAtomic(instruction));
+  const Pointer pointer = decoder.pointer(operands.at(address), inSharedSpace(instruction));
+  const Ordering ordering = orderingOf(instruction, Ordering::Relaxed);
+  const Terms terms = termsOf(instruction, intentOfAtomic(instruction));
+  decoder.emit<Atomic>(pointer, type, ordering, combine, instruction.has("exch"), regs).terms =
+      terms;
+
+  // Swaps make locks, which need a warp to give way.
+  const bool scoped = terms.blockScope && !pointer.shared;
+  if (ordering != Ordering::Relaxed || terms.acquires || scoped || terms.intent == Intent::Swap)
+    return;
+  meaning::Transfer transfer{AccessKind::Atomic, pointer, ptx::sizeOf(type), {}, {}, combine};
+  for (unsigned k = 0; k < planesFor(type); ++k) {
+    transfer.loaded.push_back(regs.old + k);
+    transfer.stored.push_back(regs.b + k);
+  }
+  decoder.describe(std::move(transfer));
 }
 
 void decodeFence(Decoder& decoder, const ptx::Instruction& instruction) {

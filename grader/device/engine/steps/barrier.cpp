@@ -129,6 +129,10 @@ void decodeBarrier(Decoder& decoder, const ptx::Instruction& instruction) {
   step.threads =
       operands.size() > 1 ? decoder.input(operands[1], ptx::Type::U32) : decoder.constant(0);
   decoder.emit<Barrier>(step).effect = Effect::Barrier;
+  const Reg zero = decoder.constant(0);
+  if (step.waits && step.reduction == None && step.number == zero && step.threads == zero) {
+    decoder.describe(meaning::Barrier{});
+  }
 }
 
 const Family kBarriers = {{"bar", decodeBarrier}, {"barrier", decodeBarrier}};
@@ -181,6 +185,7 @@ void emitIterationCount(Decoder& decoder, Pc first) {
       iterations = all.insert(iterations, {&cursor.frame.routine, first, cursor.pc});
     for (int lane = 0; lane < kWarpSize; ++lane) iterations->count[lane] += active >> lane & 1;
   });
+  decoder.describe(meaning::Nothing{});
 }
 
 bool isBlockBarrier(const ptx::Instruction& instruction) {

@@ -104,7 +104,11 @@ const Family kBranches = {{"bra", decodeBranch},      {"brx", decodeBranchTable}
 
 }  // namespace
 
-Pc* emitJump(Decoder& decoder) { return &decoder.emit<Branch>().target; }
+Pc* emitJump(Decoder& decoder) {
+  Pc* target = &decoder.emit<Branch>().target;
+  decoder.describe(meaning::Jump{});
+  return target;
+}
 
 void emitRefusal(Decoder& decoder, const std::string& what) {
   decoder.emitStep(Effect::Other, [what](Cursor& cursor, LaneMask) {

@@ -181,11 +181,14 @@ void decodeCall(Decoder& decoder, const ptx::Instruction& instruction) {
     return emitRefusal(decoder, "the device function " + callee.name);
   }
   const Reg pointer = function == nullptr ? decoder.input(callee, ptx::Type::U64) : kNoReg;
-  decoder.emit<CallStep>(decoder.function(), instruction, function, pointer, std::move(arguments),
-                         std::move(results));
+  decoder.emit<CallStep>(decoder.function(), instruction, function, pointer, arguments, results);
+  if (function != nullptr) decoder.describe(meaning::Call{function, arguments, results});
 }
 
-void decodeExit(Decoder& decoder, const ptx::Instruction& /*instruction*/) { decoder.emit<Exit>(); }
+void decodeExit(Decoder& decoder, const ptx::Instruction& /*instruction*/) {
+  decoder.emit<Exit>();
+  decoder.describe(meaning::Exit{});
+}
 
 const Family kCalls = {{"call", decodeCall}, {"ret", decodeReturn}, {"exit", decodeExit}};
 
@@ -194,6 +197,7 @@ const Family kCalls = {{"call", decodeCall}, {"ret", decodeReturn}, {"exit", dec
 void decodeReturn(Decoder& decoder, const ptx::Instruction& instruction) {
   if (decoder.function().kernel) return decodeExit(decoder, instruction);
   decoder.emit<Return>().effect = Effect::Return;
+  decoder.describe(meaning::Return{});
 }
 
 }  // namespace gridstride::device

@@ -98,7 +98,7 @@ class Shuffle final : public Collective {
     LaneMask undefined = 0;
     for (int lane = 0; lane < kWarpSize; ++lane) {
       const int source =
-          sourceOf(lane, registers[distance_].lane[lane], registers[bounds_].lane[lane]);
+          sourceOf(mode_, lane, registers[distance_].lane[lane], registers[bounds_].lane[lane]);
       inRange.lane[lane] = source >= 0 ? ~0U : 0U;
       sources.lane[lane] = source >= 0 ? source : lane;
       values.lane[lane] = exchange.values[0].lane[sources.lane[lane]];
@@ -120,15 +120,28 @@ class Shuffle final : public Collective {
     });
   }
 
+  // Of the value, the distance and the bounds, for when just the `active` lanes take part.
+  static void exchange(const Plane* const* in, Plane* __restrict out, LaneMask active,
+                       std::uint32_t mode) {
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      const int source =
+          sourceOf(static_cast<Mode>(mode), lane, in[1]->lane[lane], in[2]->lane[lane]);
+      const int from = source >= 0 ? source : lane;
+      out[0].lane[lane] = in[0]->lane[from];
+      out[1].lane[lane] = source >= 0 ? ~0U : 0U;
+      out[2].lane[lane] = active >> from & 1;
+    }
+  }
+
  private:
   // -1 if it is out of range. `bounds` packs a segment mask above a clamp value.
-  int sourceOf(int lane, std::uint32_t distance, std::uint32_t bounds) const {
+  static int sourceOf(Mode mode, int lane, std::uint32_t distance, std::uint32_t bounds) {
     const int by = distance & 31, segment = bounds >> 8 & 31;
     const int edge = (lane & segment) | (bounds & 31 & ~segment);
-    if (mode_ == Mode::Up) return lane - by >= edge ? lane - by : -1;
-    const int source = mode_ == Mode::Down        ? lane + by
-                       : mode_ == Mode::Butterfly ? lane ^ by
-                                                  : (lane & segment) | (by & ~segment);
+    if (mode == Mode::Up) return lane - by >= edge ? lane - by : -1;
+    const int source = mode == Mode::Down        ? lane + by
+                       : mode == Mode::Butterfly ? lane ^ by
+                                                 : (lane & segment) | (by & ~segment);
     return source <= edge ? source : -1;
   }
 
@@ -136,52 +149,62 @@ class Shuffle final : public Collective {
   Reg distance_, bounds_;
 };
 
-// Gives each lane a function of its partners' values.
+// A function of the values of a lane's partners, which are two planes.
+using WarpRule = std::uint32_t (*)(const Plane* values, LaneMask partners, int lane);
+
+// Of the values and the member masks: each lane's answer, whether that is other than 0, and truth.
+template <WarpRule Rule>
+void byRule(const Plane* const* in, Plane* out, LaneMask present, std::uint32_t /*flags*/) {
+  forEachLane(present, [&](int lane) {
+    out[0].lane[lane] = Rule(in[0], in[1]->lane[lane] & present, lane);
+    out[1].lane[lane] = out[0].lane[lane] != 0 ? ~0U : 0U;
+    out[2].lane[lane] = ~0U;
+  });
+}
+
 class WarpFunction final : public Collective {
  public:
-  using Rule = std::uint32_t (*)(const Registers& values, LaneMask partners, int lane);
-
-  explicit WarpFunction(Rule rule) : rule_(rule) {}
+  explicit WarpFunction(ops::Compute compute) : compute_(compute) {}
 
   void take(Cursor& cursor, LaneMask lanes, const Exchange& exchange) const override {
-    Plane answers{}, any{};
-    forEachLane(lanes, [&](int lane) {
-      answers.lane[lane] = rule_(exchange.values, partnersOf(cursor, lane, exchange), lane);
-      any.lane[lane] = answers.lane[lane] != 0 ? ~0U : 0U;
-    });
-    cursor.registers.assign(result, answers, lanes);
-    cursor.registers.assign(flag, any, lanes);
+    const std::array<const Plane*, 2> in = {&exchange.values[0], &cursor.registers[members]};
+    std::array<Plane, 3> out{};
+    compute_(in.data(), out.data(), exchange.present, 0);
+    cursor.registers.assign(result, out[0], lanes);
+    cursor.registers.assign(flag, out[1], lanes);
   }
 
  private:
-  Rule rule_;
+  ops::Compute compute_;
 };
 
-std::uint32_t ballot(const Registers& values, LaneMask partners, int /*lane*/) {
+std::uint32_t ballot(const Plane* values, LaneMask partners, int /*lane*/) {
   return trueLanes(values[0]) & partners;
 }
 
 template <bool IfNone, bool IfSome, bool IfAll>
-std::uint32_t vote(const Registers& values, LaneMask partners, int lane) {
+std::uint32_t vote(const Plane* values, LaneMask partners, int lane) {
   const LaneMask ayes = ballot(values, partners, lane);
   constexpr std::array<bool, 3> kAnswers = {IfNone, IfSome, IfAll};
   return kAnswers[ayes == partners ? 2 : ayes != 0] ? ~0U : 0U;
 }
 
-std::uint32_t matchAny(const Registers& values, LaneMask partners, int lane) {
+std::uint32_t matchAny(const Plane* values, LaneMask partners, int lane) {
   LaneMask same = 0;
   forEachLane(partners, [&](int other) {
-    same |= values.wide(0, other) == values.wide(0, lane) ? laneBit(other) : 0;
+    const bool equal = values[0].lane[other] == values[0].lane[lane] &&
+                       values[1].lane[other] == values[1].lane[lane];
+    same |= equal ? laneBit(other) : 0;
   });
   return same;
 }
 
-std::uint32_t matchAll(const Registers& values, LaneMask partners, int lane) {
+std::uint32_t matchAll(const Plane* values, LaneMask partners, int lane) {
   return matchAny(values, partners, lane) == partners ? partners : 0;
 }
 
 template <class Value, auto Combine>
-std::uint32_t reduce(const Registers& values, LaneMask partners, int lane) {
+std::uint32_t reduce(const Plane* values, LaneMask partners, int lane) {
   auto total = static_cast<Value>(values[0].lane[lane]);
   forEachLane(partners & ~laneBit(lane), [&](int other) {
     total = Combine(total, static_cast<Value>(values[0].lane[other]));
@@ -220,29 +243,46 @@ Kind& emitCollective(Decoder& decoder, const ptx::Instruction& instruction, ptx:
   return step;
 }
 
+void emitWarpFunction(Decoder& decoder, const ptx::Instruction& instruction, ptx::Type type,
+                      ops::Compute compute) {
+  const Collective& step = emitCollective<WarpFunction>(decoder, instruction, type, compute);
+  const Reg high = step.value.count == 2 ? step.value.first + 1 : decoder.constant(0);
+  decoder.describe(meaning::Collective{step.members,
+                                       {.compute = compute,
+                                        .inputs = {step.value.first, high, step.members},
+                                        .outputs = {step.result, step.flag},
+                                        .widths = {2, 1}}});
+}
+
 void decodeShuffle(Decoder& decoder, const ptx::Instruction& instruction) {
   using enum Shuffle::Mode;
   const auto mode = choose<Shuffle::Mode>(
       instruction, {{"up", Up}, {"down", Down}, {"bfly", Butterfly}, {"idx", Index}});
   const Reg distance = decoder.input(instruction.operands.at(2), ptx::Type::B32);
   const Reg bounds = decoder.input(instruction.operands.at(3), ptx::Type::B32);
-  emitCollective<Shuffle>(decoder, instruction, ptx::Type::B32, mode, distance, bounds).copies =
-      true;
+  Collective& step =
+      emitCollective<Shuffle>(decoder, instruction, ptx::Type::B32, mode, distance, bounds);
+  step.copies = true;
+  decoder.describe(meaning::Collective{step.members,
+                                       {.compute = Shuffle::exchange,
+                                        .flags = static_cast<std::uint32_t>(mode),
+                                        .inputs = {step.value.first, distance, bounds},
+                                        .outputs = {step.result, step.flag},
+                                        .widths = {1, 1, 1}}});
 }
 
 void decodeVote(Decoder& decoder, const ptx::Instruction& instruction) {
-  emitCollective<WarpFunction>(
-      decoder, instruction, ptx::Type::Pred,
-      choose<WarpFunction::Rule>(instruction, {{"ballot", ballot},
-                                               {"all", vote<false, false, true>},
-                                               {"any", vote<false, true, true>},
-                                               {"uni", vote<true, false, true>}}));
+  emitWarpFunction(decoder, instruction, ptx::Type::Pred,
+                   choose<ops::Compute>(instruction, {{"ballot", byRule<ballot>},
+                                                      {"all", byRule<vote<false, false, true>>},
+                                                      {"any", byRule<vote<false, true, true>>},
+                                                      {"uni", byRule<vote<true, false, true>>}}));
 }
 
 void decodeMatch(Decoder& decoder, const ptx::Instruction& instruction) {
-  emitCollective<WarpFunction>(
+  emitWarpFunction(
       decoder, instruction, typeOf(instruction),
-      choose<WarpFunction::Rule>(instruction, {{"any", matchAny}, {"all", matchAll}}));
+      choose<ops::Compute>(instruction, {{"any", byRule<matchAny>}, {"all", byRule<matchAll>}}));
 }
 
 void decodeWarpReduction(Decoder& decoder, const ptx::Instruction& instruction) {
@@ -250,16 +290,16 @@ void decodeWarpReduction(Decoder& decoder, const ptx::Instruction& instruction) 
   const ptx::Type type = typeOf(instruction);
   if (type == ptx::Type::F32) throw Unsupported{};
   const bool sign = type == ptx::Type::S32;
-  emitCollective<WarpFunction>(
+  emitWarpFunction(
       decoder, instruction, type,
-      choose<WarpFunction::Rule>(
-          instruction,
-          {{"add", reduce<Bits, std::plus<>{}>},
-           {"and", reduce<Bits, std::bit_and<>{}>},
-           {"or", reduce<Bits, std::bit_or<>{}>},
-           {"xor", reduce<Bits, std::bit_xor<>{}>},
-           {"min", sign ? &reduce<std::int32_t, kLeast> : &reduce<Bits, kLeast>},
-           {"max", sign ? &reduce<std::int32_t, kGreatest> : &reduce<Bits, kGreatest>}}));
+      choose<ops::Compute>(instruction, {{"add", byRule<reduce<Bits, std::plus<>{}>>},
+                                         {"and", byRule<reduce<Bits, std::bit_and<>{}>>},
+                                         {"or", byRule<reduce<Bits, std::bit_or<>{}>>},
+                                         {"xor", byRule<reduce<Bits, std::bit_xor<>{}>>},
+                                         {"min", sign ? &byRule<reduce<std::int32_t, kLeast>>
+                                                      : &byRule<reduce<Bits, kLeast>>},
+                                         {"max", sign ? &byRule<reduce<std::int32_t, kGreatest>>
+                                                      : &byRule<reduce<Bits, kGreatest>>}}));
 }
 
 void decodeActiveMask(Decoder& decoder, const ptx::Instruction& instruction) {
@@ -306,6 +346,7 @@ void releaseWarpSyncs(Execution& execution, Block& block, Warp& warp, bool force
 void decodeWarpBarrier(Decoder& decoder, const ptx::Instruction& instruction) {
   const Reg members = decoder.input(instruction.operands.at(0), ptx::Type::B32);
   decoder.emit<WarpBarrier>().members = members;
+  decoder.describe(meaning::Collective{members});
 }
 
 }  // namespace gridstride::device

@@ -187,7 +187,9 @@ class AlignedPair final : public MemoryStep {
 void emitPairCheck(Decoder& decoder, const ptx::Instruction& instruction, AccessKind kind) {
   const auto address = decoder.policy().splitVectorAt(decoder.function(), instruction);
   if (address && decoder.planesOf(address->name)) {
-    decoder.emit<AlignedPair>(decoder.pointer(*address, false), kind);
+    const Pointer pointer = decoder.pointer(*address, false);
+    decoder.emit<AlignedPair>(pointer, kind);
+    decoder.describe(meaning::Aligned{pointer.base});
   }
 }
 
@@ -204,17 +206,25 @@ void emitArgumentLoad(Decoder& decoder, Reg to, std::span<const std::byte> bytes
       cursor.registers.fill(to + at / 4, word, active);
     }
   });
+  decoder.describe(meaning::Argument{to, bytes});
 }
 
 template <template <class> class Kind>
 MemoryStep& emitAccess(Decoder& decoder, ptx::Type type, const Pointer& pointer, Ordering ordering,
                        const Pieces& pieces) {
   if (!std::has_single_bit(pieces.count)) throw Unsupported{};
-  switch (ptx::sizeOf(type)) {
-    case 1: return decoder.emit<Kind<std::uint8_t>>(pointer, ordering, pieces);
-    case 2: return decoder.emit<Kind<std::uint16_t>>(pointer, ordering, pieces);
-    default: return decoder.emit<Kind<std::uint32_t>>(pointer, ordering, pieces);
+  const unsigned piece = std::min(4U, ptx::sizeOf(type));
+  MemoryStep* step = nullptr;
+  switch (piece) {
+    case 1: step = &decoder.emit<Kind<std::uint8_t>>(pointer, ordering, pieces); break;
+    case 2: step = &decoder.emit<Kind<std::uint16_t>>(pointer, ordering, pieces); break;
+    default: step = &decoder.emit<Kind<std::uint32_t>>(pointer, ordering, pieces);
   }
+  meaning::Transfer transfer{step->kind(), pointer, piece * pieces.count};
+  (step->kind() == AccessKind::Read ? transfer.loaded : transfer.stored)
+      .assign(pieces.planes.begin(), pieces.planes.begin() + pieces.count);
+  if (ordering <= Ordering::Plain) decoder.describe(std::move(transfer));
+  return *step;
 }
 
 bool inParameterSpace(const ptx::Instruction& instruction) {
@@ -303,7 +313,7 @@ const Family kLoadsAndStores = {{"ld", decodeLoad}, {"ldu", decodeLoad}, {"st", 
 }  // namespace
 
 void emitWordStore(Decoder& decoder, const Pointer& address, Reg value) {
-  decoder.emit<Store<std::uint32_t>>(address, Ordering::Plain, Pieces{{value}, 1});
+  emitAccess<Store>(decoder, ptx::Type::B32, address, Ordering::Plain, Pieces{{value}, 1});
 }
 
 }  // namespace gridstride::device

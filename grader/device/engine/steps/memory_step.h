@@ -20,6 +20,8 @@ struct MemoryRequest {
 // What loads, stores and atomics share: finding the memory, and telling the observers.
 class MemoryStep : public Step {
  public:
+  AccessKind kind() const { return kind_; }
+
   Terms terms;
 
  protected:

@@ -12,47 +12,70 @@ void emitCopy(Decoder& decoder, Reg to, Reg from) {
       cursor.registers.copy(to + k, cursor.registers, from + k, active);
     }
   });
+  decoder.describe(meaning::Move{to, from, Count});
 }
 
-// Moves a field of under 32 bits.
-class MoveField final : public PureStep {
- public:
+// A field of under 32 bits, on its way from one word to another.
+struct Field {
   enum class Rest : std::uint8_t { Zero, Sign, Keep };  // the target's other bits
 
-  MoveField(Reg to, unsigned toBit, Reg from, unsigned fromBit, unsigned width, Rest rest)
-      : to_(to), from_(from), toBit_(toBit), fromBit_(fromBit), width_(width), rest_(rest) {}
+  std::uint32_t moved(std::uint32_t to, std::uint32_t from) const {
+    const std::uint32_t top = from << (32 - width - fromBit);
+    if (rest == Rest::Sign) return static_cast<std::int32_t>(top) >> (32 - width);
+    const std::uint32_t kept = rest == Rest::Keep ? to & ~(((1U << width) - 1) << toBit) : 0;
+    return kept | top >> (32 - width) << toBit;
+  }
+
+  std::uint8_t toBit, fromBit, width;
+  Rest rest;
+};
+
+void moveFields(const Plane* const* in, Plane* __restrict out, LaneMask /*active*/,
+                std::uint32_t flags) {
+  const auto field = std::bit_cast<Field>(flags);
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    out->lane[lane] = field.moved(in[0]->lane[lane], in[1]->lane[lane]);
+  }
+}
+
+class MoveField final : public PureStep {
+ public:
+  MoveField(Reg to, Reg from, Field field) : to_(to), from_(from), field_(field) {}
 
   void run(Cursor& cursor, LaneMask active) const override {
     Registers& registers = cursor.registers;
+    const std::array<const Plane*, 2> in = {&registers[to_], &registers[from_]};
     Plane result;
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      result.lane[lane] = moved(registers[to_].lane[lane], registers[from_].lane[lane]);
-    }
+    moveFields(in.data(), &result, active, std::bit_cast<std::uint32_t>(field_));
     blend(registers[to_], result, active);
     const LaneMask undefined =
-        registers.undefinedLanes(from_) | (rest_ == Rest::Keep ? registers.undefinedLanes(to_) : 0);
+        registers.undefinedLanes(from_) |
+        (field_.rest == Field::Rest::Keep ? registers.undefinedLanes(to_) : 0);
     registers.define(to_, active & ~undefined);
     forEachLane(active & undefined, [&](int lane) {
       const UndefinedBits kept = registers.undefinedBits(to_, lane),
                           field = registers.undefinedBits(from_, lane);
-      registers.setUndefined(
-          to_, lane,
-          {moved(kept.bits, field.bits), moved(0, field.bits) != 0 ? field.origin : kept.origin});
+      registers.setUndefined(to_, lane,
+                             {field_.moved(kept.bits, field.bits),
+                              field_.moved(0, field.bits) != 0 ? field.origin : kept.origin});
     });
   }
 
  private:
-  std::uint32_t moved(std::uint32_t to, std::uint32_t from) const {
-    const std::uint32_t top = from << (32 - width_ - fromBit_);
-    if (rest_ == Rest::Sign) return static_cast<std::int32_t>(top) >> (32 - width_);
-    const std::uint32_t kept = rest_ == Rest::Keep ? to & ~(((1U << width_) - 1) << toBit_) : 0;
-    return kept | top >> (32 - width_) << toBit_;
-  }
-
   Reg to_, from_;
-  unsigned toBit_, fromBit_, width_;
-  Rest rest_;
+  Field field_;
 };
+
+void emitField(Decoder& decoder, Reg to, std::uint8_t toBit, Reg from, std::uint8_t fromBit,
+               std::uint8_t width, Field::Rest rest) {
+  const Field field{toBit, fromBit, width, rest};
+  decoder.emit<MoveField>(to, from, field);
+  decoder.describe(meaning::Compute{.compute = moveFields,
+                                    .flags = std::bit_cast<std::uint32_t>(field),
+                                    .inputs = {rest == Field::Rest::Keep ? to : from, from},
+                                    .outputs = {to},
+                                    .widths = {1, 1}});
+}
 
 std::string_view spaceOf(const Cursor& cursor, Address address) {
   if (isShared(address)) return "shared";
@@ -146,7 +169,7 @@ void emitExtract(Decoder& decoder, Reg to, Planes from, std::uint64_t offset, pt
   const unsigned bytes = ptx::sizeOf(type);
   const Reg plane = from.first + offset / 4;
   if (bytes >= 4) return emitMove(decoder, to, plane, bytes / 4);
-  decoder.emit<MoveField>(to, 0, plane, offset % 4 * 8, bytes * 8, MoveField::Rest::Zero);
+  emitField(decoder, to, 0, plane, offset % 4 * 8, bytes * 8, Field::Rest::Zero);
 }
 
 void emitInsert(Decoder& decoder, Planes to, std::uint64_t offset, Reg from, ptx::Type type) {
@@ -154,17 +177,17 @@ void emitInsert(Decoder& decoder, Planes to, std::uint64_t offset, Reg from, ptx
   const unsigned bytes = ptx::sizeOf(type);
   const Reg plane = to.first + offset / 4;
   if (bytes >= 4) return emitMove(decoder, plane, from, bytes / 4);
-  decoder.emit<MoveField>(plane, offset % 4 * 8, from, 0, bytes * 8, MoveField::Rest::Keep);
+  emitField(decoder, plane, offset % 4 * 8, from, 0, bytes * 8, Field::Rest::Keep);
 }
 
 void emitWidening(Decoder& decoder, Planes reg, ptx::Type type) {
   const unsigned bytes = ptx::sizeOf(type);
   if (bytes < 4 && ptx::isSignedInteger(type)) {
-    decoder.emit<MoveField>(reg.first, 0, reg.first, 0, bytes * 8, MoveField::Rest::Sign);
+    emitField(decoder, reg.first, 0, reg.first, 0, bytes * 8, Field::Rest::Sign);
   }
   if (bytes > 4 || reg.count < 2) return;
   if (ptx::isSignedInteger(type)) {
-    decoder.emit<MoveField>(reg.first + 1, 0, reg.first, 31, 1, MoveField::Rest::Sign);
+    emitField(decoder, reg.first + 1, 0, reg.first, 31, 1, Field::Rest::Sign);
   } else {
     emitMove(decoder, reg.first + 1, decoder.constant(0), 1);
   }

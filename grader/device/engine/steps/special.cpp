@@ -76,6 +76,19 @@ std::optional<unsigned> threadAxis(const std::string& name) {
   return name[5] - 'x';
 }
 
+Meaning meaningOfRegister(const std::string& name, Reg to) {
+  using enum meaning::Given::Source;
+  if (name == "%laneid") return meaning::Given{to, Lane};
+  for (const auto& [stem, source] : {std::pair{"%tid.", ThreadIndex},
+                                     {"%ctaid.", BlockIndex},
+                                     {"%ntid.", BlockSize},
+                                     {"%nctaid.", GridSize}}) {
+    if (name.starts_with(stem))
+      return meaning::Given{to, source, static_cast<unsigned>(name.back() - 'x')};
+  }
+  return meaning::Unknown{};
+}
+
 }  // namespace
 
 bool emitSpecialRegister(Decoder& decoder, const std::string& name, Planes to) {
@@ -100,6 +113,7 @@ bool emitSpecialRegister(Decoder& decoder, const std::string& name, Planes to) {
   } else {
     return false;
   }
+  decoder.describe(meaningOfRegister(name, to.first));
   return true;
 }
 

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "device/engine/registers.h"
+
+namespace gridstride::device {
+
+// Consecutive planes: a register, or a .param variable.
+struct Planes {
+  Reg first = kNoReg;
+  std::uint32_t count = 0;
+};
+
+// A register plus a constant.
+struct Pointer {
+  Reg base = kNoReg;
+  std::uint64_t offset = 0;
+  bool shared = false;  // the sum is 32 bits wide, and lies in the shared window
+};
+
+// What a step does when nothing is wrong, as data that quick/ can translate.
+namespace meaning {
+
+// Only the step itself can do it, so a launch that reaches it is run by the engine.
+struct Unknown {};
+
+// It only keeps notes for a report.
+struct Nothing {};
+
+struct Move {
+  Reg to = kNoReg, from = kNoReg;
+  unsigned planes = 0;
+};
+
+struct Compute {
+  ops::Compute compute = nullptr;
+  std::uint32_t flags = 0;
+  std::string spelling;              // "add.s64", if it is one instruction
+  std::vector<Reg> inputs, outputs;  // plane by plane
+  std::vector<std::uint8_t> widths;  // how many planes each input has
+};
+
+// Done by all the lanes that `members` names, at once. `exchange`, if there is one, writes a plane
+// after its outputs, which is true in each lane that got a value.
+struct Collective {
+  Reg members = kNoReg;
+  Compute exchange;
+};
+
+// One plane that comes with the launch.
+struct Given {
+  enum class Source : std::uint8_t { ThreadIndex, BlockIndex, Lane, BlockSize, GridSize };
+  Reg to = kNoReg;
+  Source source = Source::Lane;
+  unsigned axis = 0;
+};
+
+struct Argument {
+  Reg to = kNoReg;
+  std::span<const std::byte> bytes;
+};
+
+// A load, a store or an atomic that orders nothing.
+struct Transfer {
+  AccessKind kind = AccessKind::Read;
+  Pointer pointer;
+  unsigned bytes = 0;               // of each lane
+  std::vector<Reg> loaded, stored;  // an atomic's old value and its operand
+  ops::Combine combine = nullptr;
+};
+
+// The low plane of an address that must be a multiple of 8.
+struct Aligned {
+  Reg low = kNoReg;
+};
+
+// To the step's one successor.
+struct Jump {};
+
+struct Call {
+  const ptx::Function* function = nullptr;
+  std::vector<Planes> arguments, results;
+};
+
+struct Return {};
+struct Exit {};
+
+// __syncthreads().
+struct Barrier {};
+
+}  // namespace meaning
+
+using Meaning = std::variant<meaning::Unknown, meaning::Nothing, meaning::Move, meaning::Compute,
+                             meaning::Collective, meaning::Given, meaning::Argument,
+                             meaning::Transfer, meaning::Aligned, meaning::Jump, meaning::Call,
+                             meaning::Return, meaning::Exit, meaning::Barrier>;
+
+}  // namespace gridstride::device

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "device/counters/line_counter.h"
+#include "device/quick/attempt.h"
+#include "device/quick/local_memory.h"
+#include "device/quick/transfers.h"
+#include "device/quick/watched_lines.h"
+
+namespace gridstride::device::quick {
+
+// Makes one thread's accesses, and gives up at any that is out of bounds, misaligned, undefined or
+// part of a race. What only all threads together can show is left in globals().
+class Accesses {
+ public:
+  using Regions = std::unordered_map<const Allocation*, Region>;
+
+  explicit Accesses(const Code& code);
+
+  // `registers` hold what the launch's first block has worked out.
+  void beginLaunch(Attempt& attempt, const Plane* registers);
+  void beginBatch(const Batch& batch) { batch_ = batch; }
+  void beginBlock(std::uint64_t block);
+  void switchTo(unsigned warp, LocalMemory& locals) {
+    warp_ = warp;
+    locals_ = &locals;
+  }
+
+  void load(std::size_t access, const Plane* registers, LaneMask lanes, Plane* out);
+  void store(std::size_t access, const Plane* registers, LaneMask lanes);
+  void update(std::size_t access, const Plane* registers, LaneMask lanes, Plane* out);
+
+  void passBarrier();
+  void endBlock();
+  void endBatch();
+  // However the attempt has ended.
+  void endLaunch();
+
+  void watchAs(const Accesses& other);
+  Regions& globals() { return globals_; }
+  LineCounter& counter() { return counter_; }
+
+ private:
+  Spot locate(Port& port, const Plane* registers, LaneMask lanes);
+  Pattern& relearn(Port& port, const Plane* registers, LaneMask lanes, std::uint64_t& address);
+  void admit(Port& port, std::uint64_t address);
+  Region& globalAt(Address address);
+  Region& sharedAt(Address address);
+
+  template <AccessKind Kind>
+  void check(Port& port, const Spot& spot);
+  template <AccessKind Kind>
+  void mark(const Port& port, const Spot& spot);
+  template <AccessKind Kind>
+  void watchGlobal(const Port& port, const Spot& spot);
+  template <AccessKind Kind>
+  void watchShared(const Port& port, const Spot& spot);
+  void requireDefinedShared(const Port& port, const Spot& spot) const;
+  void count(Port& port, const Spot& spot);
+  void takeTurn();
+
+  const Code& code_;
+  unsigned granuleShift_;
+  std::vector<Port> ports_;
+  std::deque<Pattern> patterns_;  // that warps have to themselves
+
+  Attempt* attempt_ = nullptr;
+  bool counting_ = false;
+  Batch batch_;
+  std::uint64_t block_ = 0;
+  Phases phases_;
+  unsigned warp_ = 0;
+  LocalMemory* locals_ = nullptr;
+
+  Regions globals_;
+  std::unordered_map<std::size_t, Region> shared_;  // by slot
+  std::vector<Region> localRegions_;
+  std::vector<Port*> inShared_;  // admitted since the last barrier
+  WatchedLines lines_;
+  std::vector<Update> waiting_;  // for the turn
+  LineCounter counter_;
+};
+
+}  // namespace gridstride::device::quick

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "device/launch.h"
+#include "device/quick/translate/graph.h"
+
+// A kernel in the form that a quick run takes.
+namespace gridstride::device::quick {
+
+// The index of a plane in a warp's registers.
+using Slot = std::uint16_t;
+
+// How many indices of an address may differ from lane to lane.
+inline constexpr std::size_t kMostTerms = 3;
+
+struct Op {
+  enum class Kind : std::uint8_t {
+    Compute,      // of up to three inputs
+    WideCompute,  // of more
+    Load,         // for these three, `number` is the access's
+    Store,
+    Atomic,
+    Source,  // sets `out` as Code::sources[number] says
+    Require,
+    Aligned,
+    Converged,
+    Enter,
+    Leave,
+  };
+
+  ops::Compute compute = nullptr;
+  std::uint32_t number = 0;  // a computation's flags, or a local variable's number
+  Slot out = 0;
+  std::array<Slot, ops::kMostInputs + 1> in{};
+  Kind kind = Kind::Compute;
+  // Other blocks read this many planes from `out`, so lanes that are elsewhere must keep theirs.
+  std::uint8_t lasting = 0;
+};
+
+struct Term {
+  Slot slot = 0;
+  // Flips the sign bit of a signed index, so that every index is ordered as an unsigned one is.
+  std::uint32_t bias = 0;
+  std::uint64_t factor = 0;
+};
+
+// Its address is `offset`, plus the factor times the biased index of each term.
+struct AccessCode {
+  const meaning::Transfer* transfer = nullptr;
+  const Site* site = nullptr;
+  std::uint64_t offset = 0;
+  std::vector<Term> fixed;  // the same for the whole launch
+  std::vector<Term> varying;
+  std::vector<Slot> stored;
+  bool loads = false;  // something uses what it reads
+};
+
+// A way from one block to another, and the planes that lanes copy on it, in order.
+struct Edge {
+  struct Copy {
+    Slot to, from;
+  };
+  BlockId target = 0;
+  std::vector<Copy> copies;
+};
+
+struct CodeBlock {
+  std::vector<Op> ops;
+  Ending ending = Ending::Jump;
+  Slot test = 0;
+  LaneMask flip = 0;
+  std::uint64_t cost = 0;
+  Edge next, taken;
+  std::vector<PlacedStep> steps;
+};
+
+struct Code {
+  std::vector<CodeBlock> blocks;
+  std::vector<AccessCode> accesses;
+  std::vector<Node> sources;  // constants, arguments and special registers
+  std::vector<Local> locals;
+  std::size_t slots = 0;
+  std::size_t launchSlots = 0;  // the first of them, which the first block sets
+  bool hasBarrier = false;
+};
+
+// Nothing if the kernel is too large.
+std::optional<Code> translate(const Kernel& kernel);
+
+}  // namespace gridstride::device::quick

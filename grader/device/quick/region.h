@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "device/memory/byte_set.h"
+#include "device/quick/backup.h"
+#include "device/quick/cells.h"
+#include "device/quick/pattern.h"
+
+namespace gridstride::device::quick {
+
+struct Port;
+
+constexpr std::size_t indexOf(AccessKind kind) { return static_cast<std::size_t>(kind); }
+inline constexpr std::size_t kKindsOfAccess = 3;
+
+// An allocation or a local variable, as one thread of an attempt knows it.
+struct Region {
+  enum class Space : std::uint8_t { Global, Shared, Parameter, Local };
+
+  // Memory that is only read, only written once or only updated by atomics can have no race, so
+  // most accesses need no cells. One goes unwatched until its region has two kinds of access: in a
+  // launch for global memory, between two barriers for shared. Throws Setback::Retry if that shows
+  // only after it has been made.
+  void admit(Port& port);
+  [[noreturn]] void watchAllAndRetry();
+
+  Space space = Space::Global;
+  Allocation* allocation = nullptr;  // null for a local variable
+  std::uint64_t base = 0, size = 0;
+  std::byte* data = nullptr;
+  unsigned kinds = 0;
+  std::vector<Port*> unwatched;
+
+  // Global memory. A watched access is in `touched` once its block has ended.
+  struct First {
+    const Site* site = nullptr;
+    std::uint64_t block = 0;
+  };
+  std::array<ByteSet, kKindsOfAccess> touched;
+  std::array<First, kKindsOfAccess> first;
+  Backup::Copy* backup = nullptr;
+  bool allDefined = false;
+
+  // Shared memory. A cell that the block has touched is defined.
+  std::unique_ptr<Allocation> own;
+  std::vector<Cell> cells;
+  std::uint64_t undefinedCells = 0;
+
+  // A local variable.
+  std::size_t number = 0;
+};
+
+// One access of the code, as one thread of an attempt knows it.
+struct Port {
+  const AccessCode* code = nullptr;
+  std::uint64_t fixedAddress = 0;  // all but the varying terms
+  // The region that it was last admitted to. No offset is below the limit if there is none.
+  std::uint64_t base = 0, limit = 0;
+  Region* region = nullptr;
+  unsigned bytes = 0, pieceBytes = 0;
+  AccessKind kind = AccessKind::Read;
+  bool watched = false;  // it stays so for later launches
+
+  // By warp. They share one until they prove to differ.
+  std::array<Pattern*, kWarpSize> patterns{};
+  std::array<RequestSums, 2> sums;  // of global and of shared memory
+  std::array<std::uint32_t, 2> mostWaste{};
+  Pattern common;
+};
+
+// Where an access's first lane is.
+struct Spot {
+  Pattern& pattern;
+  Region& region;
+  std::uint64_t offset;
+};
+
+}  // namespace gridstride::device::quick

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "device/engine/program.h"
+#include "device/quick/translate/graph.h"
+
+// The steps of a translation, in the order that translate() takes them. None changes a value, or
+// drops or moves an access to memory that other threads can see.
+namespace gridstride::device::quick {
+
+// The kernel's steps, with each call replaced by its function's. Nothing if that is too long.
+std::optional<Graph> listingOf(const Kernel& kernel);
+
+// The listing with no moves, and one maker for each value.
+Graph toSingleAssignment(const Graph& listing);
+
+// Works out constants, and drops phis that choose nothing and what a block computes twice.
+void simplify(Graph& graph);
+
+// Moves what is the same for a whole launch to the first block.
+void hoistOutOfWarps(Graph& graph);
+
+// Takes the arithmetic that makes an address into its access.
+void formAddresses(Graph& graph);
+
+void removeUnused(Graph& graph);
+
+// Turns into variables of the listing those locals that `graph` only reaches at known words. False
+// if there are none.
+bool promoteLocals(const Graph& graph, Graph& listing);
+
+// Requires, before each use of a value that nothing may have set, that something has.
+void guardUndefined(Graph& graph);
+
+// Puts the two planes of each 64-bit input side by side.
+void pairInputs(Graph& graph);
+
+void hoistOutOfLoops(Graph& graph);
+
+}  // namespace gridstride::device::quick
