@@ -1,10 +1,12 @@
 #include "toolchain/compilation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <optional>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -14,10 +16,13 @@
 #include "toolchain/conda_gcc.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/harness.h"
+#include "toolchain/lean_headers.h"
 #include "toolchain/libraries.h"
 #include "toolchain/object_strings.h"
 #include "toolchain/scan.h"
 #include "toolchain/slips.h"
+#include "toolchain/steps.h"
+#include "toolchain/twin.h"
 
 namespace gridstride::toolchain {
 namespace {
@@ -94,16 +99,22 @@ class Compilation::Run {
 
   Build object(const LinkOptions& options) && {
     Arguments objects;
+    if (mode_ == Mode::Debug && !options_.twinFlags.empty()) build_.twin = std::make_shared<Twin>();
     for (std::size_t i = 0; i < owner_.files_.size() && build_.ok(); ++i) {
       const fs::path folder = makeFolder();
       objects.push_back(folder / "code.o");
       if (!compile(i, objectGoal(folder), objects.back())) break;
       build_.parts.push_back(inWork(objects.back()));
-      build_.needs.openMp |= contains(readFile(inWork(folder / "headers.d")), "/omp.h");
+      build_.needs.openMp |= contains(readFile(inWork(ruleFor(objects.back()))), "/omp.h");
       if (isCuda(i)) assemble(folder, false);
     }
     if (build_.ok()) link(objects, options);
     return finish();
+  }
+
+  fs::path linkTwin(Twin& twin, const LinkOptions& options) && {
+    if (const Arguments objects = twin.objects(); !objects.empty()) link(objects, options);
+    return build_.object;
   }
 
   std::vector<Assembly> assemblies(std::span<const std::string> known) && {
@@ -162,20 +173,42 @@ class Compilation::Run {
     return folder;
   }
 
-  sandbox::Outcome tool(Arguments argv, std::vector<fs::path> readable = {}) const {
+  static fs::path ruleFor(const fs::path& out) { return out.parent_path() / "headers.d"; }
+
+  sandbox::Command command(Arguments argv, std::vector<fs::path> readable = {}) const {
     readable.insert(readable.end(), toolkit_.compilerFiles.begin(), toolkit_.compilerFiles.end());
-    sandbox::Outcome outcome = sandbox::run(
-        {.argv = std::move(argv),
-         .environment = {"PATH=" + toolkit_.nvccCompiler.parent_path().string() + ":/usr/bin:/bin",
-                         "TMPDIR=.", "LC_ALL=C"},
-         .directory = owner_.map_.directory,
-         .mergeOutput = true,
-         .limits = options_.limits,
-         .policy = sandbox::Policy{.role = sandbox::Role::Compiler,
-                                   .readable = std::move(readable),
-                                   .scratch = owner_.scratch_.path(),
-                                   .unconfined = options_.unconfined,
-                                   .usersOwn = options_.readable}});
+    return {
+        .argv = std::move(argv),
+        .environment = {"PATH=" + toolkit_.nvccCompiler.parent_path().string() + ":/usr/bin:/bin",
+                        "TMPDIR=.", "LC_ALL=C"},
+        .directory = owner_.map_.directory,
+        .mergeOutput = true,
+        .limits = options_.limits,
+        .policy = sandbox::Policy{.role = sandbox::Role::Compiler,
+                                  .readable = std::move(readable),
+                                  .scratch = owner_.scratch_.path(),
+                                  .unconfined = options_.unconfined,
+                                  .usersOwn = options_.readable}};
+  }
+
+  // Some of nvcc's steps, in the shell and the environment that it would give them.
+  sandbox::Command script(const Steps& steps, const std::string& text) const {
+    sandbox::Command shell = command({"/bin/sh", "-c", text});
+    for (const std::string& setting : steps.environment) {
+      std::erase_if(shell.environment, [&](const std::string& other) {
+        return before(other, "=") == before(setting, "=");
+      });
+      shell.environment.push_back(setting);
+    }
+    return shell;
+  }
+
+  sandbox::Outcome tool(Arguments argv, std::vector<fs::path> readable = {}) const {
+    return carryOut(command(std::move(argv), std::move(readable)));
+  }
+
+  sandbox::Outcome carryOut(const sandbox::Command& command) const {
+    sandbox::Outcome outcome = sandbox::run(command);
     if (wasKilled(outcome)) {
       throw Error("the system killed the compiler, most likely because memory ran out");
     }
@@ -213,14 +246,14 @@ class Compilation::Run {
                    "-no-compress", "--keep",
                    "--keep-dir",   folder,
                    "-Xcompiler",   "-fPIC"};
-    append(goal, {"-MD", "-MF", folder / "headers.d"});
     // A call in last position would otherwise take the student's frame off the stack.
     if (mode_ == Mode::Optimised)
       append(goal, {"-O3", "-Xcompiler", "-fno-optimize-sibling-calls"});
     return goal;
   }
 
-  sandbox::Outcome nvcc(const std::string& file, const Arguments& goal, const fs::path& out) const {
+  sandbox::Outcome nvcc(const std::string& file, const Arguments& goal, const fs::path& out,
+                        const HeaderUse& use = kAllHeaders) const {
     Arguments argv{toolkit_.nvcc,
                    "-ccbin",
                    toolkit_.nvccCompiler,
@@ -233,14 +266,71 @@ class Compilation::Run {
     }
     if (!options_.preIncluded.empty()) append(argv, {"-include", kPreIncluded});
     append(argv, goal);
-    append(argv, options_.flags);
+    append(argv, leanFlags(options_.flags, use, owner_.map_.directory, out.parent_path() / "lean"));
     if (mode_ == Mode::Debug) append(argv, options_.debugFlags);
-    append(argv, {file, "-o", out});
+    append(argv, {"-MD", "-MF", ruleFor(out), file, "-o", out});
     return tool(std::move(argv));
   }
 
-  bool compile(std::size_t index, const Arguments& goal, const fs::path& out) {
+  std::optional<Steps> stepsOf(std::size_t index, Arguments goal, const fs::path& out,
+                               const HeaderUse& use) const {
+    if (out.extension() != ".o" || !(options_.onTwoCores || build_.twin)) return {};
+    goal.emplace_back("--dryrun");
+    const sandbox::Outcome listing = nvcc(owner_.files_[index], goal, out, use);
+    return listing.succeeded() ? readSteps(listing.out) : std::nullopt;
+  }
+
+  void startTwin(const std::optional<Steps>& steps, const fs::path& out) {
+    if (!steps) build_.twin.reset();
+    if (!build_.twin) return;
+    const fs::path object = out.parent_path() / "twin.o";
+    build_.twin->add(
+        script(*steps, fmt::format("exec {} {} -o {}", steps->compiler,
+                                   fmt::join(options_.twinFlags, " "), object.native())),
+        object);
+  }
+
+  // Whether the headers that a lean build read want no more than it had. `use` gets what they want.
+  bool sufficed(HeaderUse& use, const fs::path& out) const {
+    const HeaderUse given = use;
+    use.addHeaders(readFile(inWork(ruleFor(out))), owner_.map_.directory);
+    return use == given;
+  }
+
+  // Nothing if the full build has to decide.
+  std::optional<sandbox::Outcome> compileLean(std::size_t index, const Arguments& goal,
+                                              const fs::path& out, HeaderUse use) {
+    const std::optional<Steps> steps = stepsOf(index, goal, out, use);
+    const fs::path log = out.parent_path() / "device.log";
+    if (steps) writeFile(inWork(steps->moduleIdFile), moduleId(owner_.files_[index], index));
+    sandbox::Outcome outcome = steps
+                                   ? carryOut(script(*steps, steps->bothHalves(log, ruleFor(out))))
+                                   : nvcc(owner_.files_[index], goal, out, use);
+    if (outcome.succeeded() && !sufficed(use, out)) return compileLean(index, goal, out, use);
+    if (outcome.succeeded()) startTwin(steps, out);
+    if (outcome.succeeded() && steps) {
+      const std::string said = outcome.out + readFile(inWork(log));
+      outcome = carryOut(script(*steps, fmt::format("{} -o {}", steps->compiler, out.native())));
+      outcome.out.insert(0, said, 0, options_.limits.outputBytes);
+      if (!outcome.succeeded()) build_.twin.reset();
+    }
+    const bool late = outcome.ending == Ending::CpuTime || outcome.ending == Ending::WallTime;
+    return outcome.succeeded() || late ? std::optional(std::move(outcome)) : std::nullopt;
+  }
+
+  sandbox::Outcome compileSomehow(std::size_t index, const Arguments& goal, const fs::path& out) {
+    HeaderUse use;
+    use.add(owner_.sources_[index].text);
+    if (isCuda(index)) {
+      if (auto lean = compileLean(index, goal, out, use)) return std::move(*lean);
+    }
     sandbox::Outcome outcome = nvcc(owner_.files_[index], goal, out);
+    if (outcome.succeeded() && build_.twin) startTwin(stepsOf(index, goal, out, kAllHeaders), out);
+    return outcome;
+  }
+
+  bool compile(std::size_t index, const Arguments& goal, const fs::path& out) {
+    sandbox::Outcome outcome = compileSomehow(index, goal, out);
     if (const auto use = takeForbiddenHeader(outcome.out, owner_.files_[index], options_.forbidden,
                                              owner_.map_)) {
       build_.errors = {*use};
@@ -369,6 +459,7 @@ class Compilation::Run {
   }
 
   Build finish() {
+    if (!build_.ok()) build_.twin.reset();
     for (Finding& error : build_.errors) {
       if (error.where.file.empty()) error.where.file = owner_.sources_.front().name;
     }
@@ -387,6 +478,10 @@ Build Compilation::ptx(Mode mode) const { return Run(*this, mode).ptx(); }
 
 Build Compilation::object(Mode mode, const LinkOptions& link) const {
   return Run(*this, mode).object(link);
+}
+
+fs::path Compilation::twin(const Build& build, const LinkOptions& link) const {
+  return build.twin ? Run(*this, Mode::Debug).linkTwin(*build.twin, link) : fs::path();
 }
 
 std::vector<Assembly> Compilation::assemblies(std::span<const std::string> optimisedPtx) const {

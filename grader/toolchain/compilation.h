@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@
 
 namespace gridstride::toolchain {
 
+class Twin;
+
 inline constexpr int kOldestArchitecture = 75;  // that every toolkit compiles for
 
 struct CompileOptions {
@@ -23,6 +26,11 @@ struct CompileOptions {
   bool allCuda = false;                            // whatever a source's extension
   std::vector<std::string> flags;                  // further arguments of nvcc
   std::vector<std::string> debugFlags;             // and those that follow them in Mode::Debug
+
+  // The host compiler's, after all others. If there are any, a debug object has a twin.
+  std::vector<std::string> twinFlags;
+
+  bool onTwoCores = false;  // an object's device and host halves side by side, in twice the memory
 
   // Warnings that get no caution: nvcc's number ("177"), gcc's option ("-Wformat"), or "*" for all.
   std::vector<std::string> silenced;
@@ -99,13 +107,14 @@ struct Build {
   std::vector<std::string> cubins;  // likewise, from Compilation::ptx with a gpuArchitecture
   std::filesystem::path object;     // from Compilation::object; lasts as long as the Compilation
   std::vector<std::filesystem::path> parts;  // the object files that were linked into it
+  std::shared_ptr<Twin> twin;                // for Compilation::twin; it must not outlive that
 
   bool ok() const { return errors.empty(); }
 };
 
 // A snapshot of the student's sources in a scratch folder, and the confined builds made from it.
-// Each call runs nvcc once for each source. The toolchain's own failure is an Error, and so is an
-// architecture above the card's.
+// Each call runs nvcc once for each source that compiles. The toolchain's own failure is an Error,
+// and so is an architecture above the card's.
 class Compilation {
  public:
   Compilation(Toolkit toolkit, std::vector<Source> sources, CompileOptions options = {});
@@ -116,6 +125,9 @@ class Compilation {
   // A shared object to dlopen, with its PTX as plain text in the fatbin and in the result. It
   // exports what the sources define, main() too. A CUDA call that the stand-in lacks is an Error.
   Build object(Mode mode, const LinkOptions& link) const;
+
+  // The build's twin as a shared object, with the same device code. Empty if it cannot be had.
+  std::filesystem::path twin(const Build& build, const LinkOptions& link) const;
 
   // One for each .cu source, in order. Give an optimised build's PTX if there is one; otherwise
   // this compiles it. For sources that have been built, so a failure is an Error.

@@ -182,6 +182,22 @@ TEST(Compilation, TellsAnUndefinedHelperFromAMissingAnswer) {
                                         findingAt(Code::MissingFunction, 0, "answer(int)")));
 }
 
+TEST(Compilation, LeanHeadersChangeNoVerdict) {
+  const TempDir folder;
+  writeFile(folder / "mine.h", "#include <cmath>\nusing namespace std;\n");
+  CompileOptions options = practice();
+  options.includeDirs = {folder.path()};
+  const auto errorsOf = [&](const std::string& text) {
+    return compilationOf(text, options).ptx(Mode::Debug).errors;
+  };
+  // Only the header shows that the library's function of this name is in sight.
+  EXPECT_THAT(errorsOf("#include \"mine.h\"\nfloat beta;\nfloat get() { return beta; }\n"),
+              ElementsAre(findingAt(Code::CompileError, 3, "ambiguous")));
+  // And nothing shows it here, so the lean build fails first.
+  EXPECT_THAT(errorsOf("#define IN(a, b) a##b\ndouble b = IN(s, td)::IN(be, ta)(1.0, 2.0);\n"),
+              IsEmpty());
+}
+
 TEST(Compilation, AKilledCompilerIsNotTheStudentsFault) {
   const TempDir folder;
   Toolkit toolkit = findToolkit();

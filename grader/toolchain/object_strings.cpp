@@ -41,6 +41,23 @@ std::vector<std::string> stringsIn(std::string_view object) {
   return strings;
 }
 
+std::vector<std::string> importsOf(std::string_view object) {
+  std::vector<std::string> imports;
+  const auto file = headerAt<Elf64_Ehdr>(object, 0);
+  for (std::size_t i = 0; i < file.e_shnum; ++i) {
+    const auto section = sectionAt(object, file, i);
+    if (section.sh_type != SHT_DYNSYM) continue;
+    const std::string_view table = part(object, section.sh_offset, section.sh_size);
+    const std::size_t names = sectionAt(object, file, section.sh_link).sh_offset;
+    for (std::size_t at = 0; at < table.size(); at += sizeof(Elf64_Sym)) {
+      const auto symbol = headerAt<Elf64_Sym>(table, at);
+      const std::string_view name = part(object, names + symbol.st_name, NAME_MAX);
+      if (symbol.st_shndx == SHN_UNDEF) imports.emplace_back(name.substr(0, name.find('\0')));
+    }
+  }
+  return imports;
+}
+
 std::size_t sectionSize(std::string_view object, std::string_view name) {
   const auto file = headerAt<Elf64_Ehdr>(object, 0);
   const std::size_t names = sectionAt(object, file, file.e_shstrndx).sh_offset;

@@ -10,7 +10,7 @@ target_link_options(cases PRIVATE -Wl,-z,defs -Wl,-Bsymbolic-functions)
 
 # These loop over every element.
 set_source_files_properties(buffer.cpp device_buffers.cpp inputs.cpp matchers.cpp readers.cpp
-                            sharing.cpp tolerances.cpp writers.cpp
+                            sharing.cpp tolerances.cpp touched_pieces.cpp writers.cpp
                             PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=off")
 
 gridstride_program(gridstride-cases libexec SOURCES main.cpp USES cases)

@@ -6,6 +6,7 @@
 #include <future>
 #include <utility>
 
+#include "base/cores.h"
 #include "base/error.h"
 #include "cuda/cuda_library.h"
 
@@ -88,6 +89,7 @@ const toolchain::Compilation& Builds::snapshot(const Submission& submission) {
                                     .neighbours = submission.neighbours,
                                     .forbidden = lesson.forbidden};
   if (assignment_.options.ownPractice) options.unconfined = sandbox::Unconfined::GoOn;
+  options.onTwoCores = assignment_.options.alone && usableCores() > 1;
   // Otherwise a function that lacks its `return` passes or fails by what a register happens to
   // hold.
   options.flags.emplace_back("-Xcompiler=-fsanitize=return,-fsanitize-undefined-trap-on-error");

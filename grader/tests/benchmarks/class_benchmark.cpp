@@ -22,7 +22,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr double kLeastSpeedup = 6;
 constexpr double kMostTimeGrowth = 1.2;  // for each file, from the first size to any other
 constexpr double kMostMemoryGrowth = 1.5;
 constexpr int kPlainRounds = 3;
@@ -134,7 +133,7 @@ double plainSecondsEach(const course::Lesson& lesson) {
 }
 
 bool measure(const course::Course& course, const course::Lesson& lesson,
-             std::span<const std::size_t> sizes) {
+             std::span<const std::size_t> sizes, double leastSpeedup) {
   secondsOf(test::graderCommand(course.root, {"all", "--prepare", "--lesson", lesson.name}));
   const double plain = plainSecondsEach(lesson);
   fmt::print("{}, on {}: the plain way does {:.1f} files a minute\n", lesson.name,
@@ -144,7 +143,7 @@ bool measure(const course::Course& course, const course::Lesson& lesson,
   for (const std::size_t size : sizes) {
     const Measured run = gradeClass(course, lesson, size);
     if (first.secondsEach == 0) first = run;
-    const bool good = plain / run.secondsEach >= kLeastSpeedup &&
+    const bool good = plain / run.secondsEach >= leastSpeedup &&
                       run.secondsEach <= kMostTimeGrowth * first.secondsEach &&
                       run.peakMib <= kMostMemoryGrowth * first.peakMib;
     fmt::print(
@@ -154,19 +153,18 @@ bool measure(const course::Course& course, const course::Lesson& lesson,
     std::fflush(stdout);
     met = met && good;
   }
+  fmt::print(
+      "  {}: at least {} times the plain way, with time for each file within {} times and "
+      "memory within {} times the first size's\n",
+      met ? "Met" : "MISSED", leastSpeedup, kMostTimeGrowth, kMostMemoryGrowth);
   return met;
 }
 
 bool run(std::vector<std::size_t> sizes) {
   if (sizes.empty()) sizes = {100, 1000};
   const course::Course course = course::loadCourse(test::sourcePath());
-  const bool met = measure(course, course.lesson("lesson1"), sizes);
-  fmt::print(
-      "  {}: at least {} times the plain way, with time for each file within {} times and "
-      "memory within {} times the first size's\n",
-      met ? "Met" : "MISSED", kLeastSpeedup, kMostTimeGrowth, kMostMemoryGrowth);
-  measure(course, course.lesson("lesson2"), {sizes.data(), 1});  // a figure, with no target
-  return met;
+  const bool met = measure(course, course.lesson("lesson1"), sizes, 6);
+  return measure(course, course.lesson("lesson2"), {sizes.data(), 1}, 4) && met;
 }
 
 }  // namespace

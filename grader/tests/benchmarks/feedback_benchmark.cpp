@@ -18,7 +18,7 @@ namespace {
 constexpr int kRepeats = 5;
 constexpr std::string_view kYardstick = "lesson2";
 constexpr double kMostYardsticks = 3;
-const std::map<std::string, double> kMostOfPlainWay = {{"lesson1", 0.15}, {"lesson2", 0.35}};
+const std::map<std::string, double> kMostOfPlainWay = {{"lesson1", 0.15}, {"lesson2", 0.25}};
 
 template <class Measure>
 double median(Measure measure) {
