@@ -20,8 +20,10 @@ inline std::filesystem::path testFile(const std::string& name) {
 class BuiltProgram {
  public:
   explicit BuiltProgram(const std::string& name, toolchain::Mode mode = toolchain::Mode::Debug,
-                        const toolchain::Toolkit& toolkit = toolchain::findToolkit())
-      : compilation_(toolkit, {toolchain::readSource(testFile(name), name)}, compileOptions()) {
+                        const toolchain::Toolkit& toolkit = toolchain::findToolkit(),
+                        bool withTwin = false)
+      : compilation_(toolkit, {toolchain::readSource(testFile(name), name)},
+                     compileOptions(withTwin)) {
     const std::filesystem::path library = cudaLibraryFor(toolkit, Backend::Simulator);
     const toolchain::Build build = compilation_.object(mode, {.runtime = library});
     if (!build.ok()) throw std::runtime_error(build.errors.front().message.text());
@@ -30,17 +32,20 @@ class BuiltProgram {
                             .runtimeFiles = toolkit.runtimeFiles,
                             .sources = compilation_.sourceMap(),
                             .ptx = build.ptx});
+    twin = compilation_.twin(build, {.runtime = library});
     options.unconfined = sandbox::Unconfined::GoOn;
     options.resources = std::make_shared<Resources>([this] { return compilation_.assemblies(); });
   }
 
   SessionOptions options;
+  std::filesystem::path twin;
 
  private:
-  static toolchain::CompileOptions compileOptions() {
+  static toolchain::CompileOptions compileOptions(bool withTwin) {
     toolchain::CompileOptions options{.headers = {testFile("scenario.h")},
                                       .unconfined = sandbox::Unconfined::GoOn};
     announceAccesses(options);
+    if (withTwin) proveAccesses(options);
     return options;
   }
 

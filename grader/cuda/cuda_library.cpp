@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/layout.h"
+#include "cuda/protocol/summary.h"
 #include "toolchain/compilation.h"
 #include "toolchain/host_build.h"
 
@@ -28,6 +29,13 @@ std::set<std::string_view> callsIn(std::string_view header) {
   return names;
 }
 
+// Made anew each time, which takes a moment, so that damage cannot last.
+fs::path generated(const std::string& source) {
+  fs::path file = cacheDir() / "stand-in" / (sha256(source) + ".cpp");
+  if (!fs::is_regular_file(file) || readFile(file) != source) writeFile(file, source);
+  return file;
+}
+
 // A weak definition of each call, so that a program which names one that the stand-in lacks still
 // links, and is stopped only if it gets there.
 fs::path lackingCalls(const toolchain::Toolkit& toolkit) {
@@ -36,11 +44,18 @@ fs::path lackingCalls(const toolchain::Toolkit& toolkit) {
   for (const std::string_view name : callsIn(header)) {
     source += fmt::format("[[gnu::weak]] void {0}() {{ gridstrideLacks(\"{0}\"); }}\n", name);
   }
-  source += "}\n";
-  fs::path file = cacheDir() / "stand-in" / (sha256(source) + ".cpp");
-  // Made anew each time, which takes a moment, so that damage cannot last.
-  if (!fs::is_regular_file(file) || readFile(file) != source) writeFile(file, source);
-  return file;
+  return generated(source + "}\n");
+}
+
+// Its files have the same headers, and a first run would wait for each to read them.
+fs::path standInAsOneFile(const fs::path& root) {
+  std::set<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(root / "cuda" / "libcudart")) {
+    if (entry.path().extension() == ".cpp") files.insert(entry.path().lexically_relative(root));
+  }
+  std::string source;
+  for (const fs::path& file : files) source += fmt::format("#include \"{}\"\n", file.native());
+  return generated(source);
 }
 
 }  // namespace
@@ -65,17 +80,39 @@ void announceAccesses(toolchain::CompileOptions& options) {
   }
 }
 
+void proveAccesses(toolchain::CompileOptions& options) {
+  options.twinFlags = {
+      "-O2", "-w", "-pipe", "-fno-sanitize=all", "-fno-sanitize-coverage=trace-cmp",
+      "-fno-semantic-interposition", "-U_FORTIFY_SOURCE",
+      // Inline checks, which call the worker and go on.
+      "-fsanitize=kernel-address,bounds,return", "-U__SANITIZE_ADDRESS__",
+      fmt::format("-fasan-shadow-offset={}", protocol::kSummaryOffset),
+      "--param=asan-instrumentation-with-call-threshold=1000000000", "--param=asan-stack=0",
+      "--param=asan-globals=0",
+      // Nothing that could go wrong is dropped for being unused: no access, division, allocation,
+      // call or loop.
+      "-fnon-call-exceptions", "-fno-delete-dead-exceptions", "-fno-trapping-math", "-fno-tree-dse",
+      "-fno-lifetime-dse", "-fno-allocation-dce", "-fno-builtin-malloc", "-fno-builtin-calloc",
+      "-fno-builtin-realloc", "-fno-builtin-aligned_alloc", "-fno-builtin-free",
+      "-fno-builtin-memcmp", "-fno-optimize-sibling-calls", "-fno-finite-loops",
+      // It computes what the unoptimised build does.
+      "-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks",
+      "-fno-aggressive-loop-optimizations", "-ffp-contract=off",
+      // Each call keeps its own line, and each variable in memory its one place.
+      "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf", "-fno-var-tracking",
+      "-fno-reorder-blocks-and-partition"};
+#if defined(__x86_64__)
+  options.twinFlags.emplace_back("-mstringop-strategy=libcall");  // memcpy for a large struct
+#endif
+}
+
 fs::path cudaLibraryFor(const toolchain::Toolkit& toolkit, Backend backend) {
   if (backend == Backend::Gpu) return {};
   const fs::path root = shareDir() / "stand_in";
-  toolchain::HostBuild build{.kind = toolchain::HostBuild::Kind::SharedLibrary,
-                             .includeDirs = {root}};
-  for (const auto& entry : fs::directory_iterator(root / "cuda" / "libcudart")) {
-    if (entry.path().extension() == ".cpp") build.sources.push_back(entry.path());
-  }
-  std::ranges::sort(build.sources);
-  build.sources.push_back(lackingCalls(toolkit));
-  return toolchain::buildCached(toolkit, build);
+  return toolchain::buildCached(toolkit,
+                                {.kind = toolchain::HostBuild::Kind::SharedLibrary,
+                                 .sources = {standInAsOneFile(root), lackingCalls(toolkit)},
+                                 .includeDirs = {root}});
 }
 
 }  // namespace gridstride::cuda

@@ -20,4 +20,8 @@ std::filesystem::path cudaLibraryFor(const toolchain::Toolkit& toolkit, Backend 
 // make. It then links only with the stand-in. Every such build for the simulator needs it.
 void announceAccesses(toolchain::CompileOptions& options);
 
+// Beside that build, asks for an optimised twin whose checks are inline, and can only prove that
+// the first would find nothing; see RuntimeOptions::onlyProves.
+void proveAccesses(toolchain::CompileOptions& options);
+
 }  // namespace gridstride::cuda

@@ -35,6 +35,8 @@ struct RuntimeOptions {
   bool virtualClocks = true;
   // Follow undefined bytes into host code, which must have been built with announceAccesses.
   bool findsUndefinedOnHost = false;
+  // The object is the twin that proveAccesses asks for. If the run is Crashed, it shows nothing.
+  bool onlyProves = false;
   // Otherwise a lesson's cases call its functions. They judge its timing themselves, and may mean
   // it to read memory from malloc that their own code was to fill.
   bool wholeProgram = true;

@@ -1,6 +1,7 @@
 // Whole programs, compiled once and run once for each of their scenarios. To run one scenario
 // alone:
 //   cuda_test --gtest_filter='*/lastOneCompared'
+#include <algorithm>
 #include <map>
 #include <regex>
 #include <set>
@@ -74,35 +75,57 @@ void checkFinding(const Scenario& scenario, std::size_t index, const Finding& fi
   }
 }
 
-void check(const Scenario& scenario, SessionOptions options) {
-  SCOPED_TRACE(scenario.name);
+// False if it is the twin that ran, and it gave up.
+bool check(const Scenario& scenario, SessionOptions options) {
+  SCOPED_TRACE(scenario.name + (options.onlyProves ? ", by the twin" : ""));
   options.budget = 1'000'000;
   options.limits.cpuTime =
       std::chrono::milliseconds(scenario.name == "endlessHostLoop" ? 200 : 10'000);
   options.limits.outputBytes = 1 << 20;
   Session session(options);
   const Ending ending = session.runMain(std::vector<std::string>{"program", scenario.name});
+  if (options.onlyProves && ending.kind == Ending::Kind::Crashed) return false;
   std::vector<Finding> findings = session.findings();
   findings.insert(findings.end(), session.cautions().begin(), session.cautions().end());
   std::string all;
   for (const Finding& finding : findings) {
     all += std::to_string(finding.where.line) + ": " + textOf(finding) + '\n';
   }
-  ASSERT_EQ(findings.size(), scenario.findings.size()) << all << session.standardOutput();
-  for (std::size_t i = 0; i < findings.size(); ++i) checkFinding(scenario, i, findings[i]);
+  EXPECT_EQ(findings.size(), scenario.findings.size()) << all << session.standardOutput();
+  for (std::size_t i = 0; i < std::min(findings.size(), scenario.findings.size()); ++i) {
+    checkFinding(scenario, i, findings[i]);
+  }
   if (findings.empty() || findings[0].code == Code::MissingSync ||
       findings[0].code == Code::UninitializedRead) {
     EXPECT_EQ(ending.status, 0) << session.standardOutput();
   }
+  return true;
 }
 
 void checkScenarios(const std::string& file, const toolchain::Toolkit& toolkit,
                     bool findsUndefined) {
-  BuiltProgram program(file, toolchain::Mode::Debug, toolkit);
+  BuiltProgram program(file, toolchain::Mode::Debug, toolkit, true);
   program.options.findsUndefinedOnHost = findsUndefined;
   const std::vector<Scenario> scenarios = scenariosIn(file);
   ASSERT_GT(scenarios.size(), 20);
   for (const Scenario& scenario : scenarios) check(scenario, program.options);
+
+  // Unless the twin gives up, it must find what the exact build does.
+  ASSERT_FALSE(program.twin.empty());
+  program.options.object = program.twin;
+  program.options.onlyProves = true;
+  std::size_t clean = 0, proved = 0;
+  std::string doubted;
+  for (const Scenario& scenario : scenarios) {
+    const bool ended = check(scenario, program.options);
+    if (!scenario.findings.empty()) continue;
+    ++clean;
+    proved += ended ? 1 : 0;
+    if (!ended) doubted += " " + scenario.name;
+  }
+  // Most of those about undefined values copy them, which only the exact build follows.
+  EXPECT_GT(proved, file.starts_with("undefined") ? clean / 4 : clean * 3 / 4)
+      << "It gave up on" << doubted;
 }
 
 // ctest starts a process for each test that is listed, and each would compile its file again. So a

@@ -101,7 +101,8 @@ Session::Session(SessionOptions options) : impl_(std::make_unique<Impl>(std::mov
                 (findings().empty() ? "" : " (" + findings().front().message.text() + ")"));
   }
   const protocol::Load load{.marksUnfilled = impl_->options.findsUndefinedOnHost,
-                            .tellsOfUnfilled = impl_->options.wholeProgram};
+                            .tellsOfUnfilled = impl_->options.wholeProgram,
+                            .onlyProves = impl_->options.onlyProves};
   impl_->converse([&] { impl_->command(load); });
 }
 

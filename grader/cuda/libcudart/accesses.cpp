@@ -1,14 +1,16 @@
-// The rest of what code built with cuda::announceAccesses calls. The compiler is asked to
-// instrument it for sanitizers whose libraries are never linked.
+// The rest of what code built with cuda::announceAccesses or proveAccesses calls. The compiler is
+// asked to instrument it for sanitizers whose libraries are never linked.
 #include <cstdint>
 
 extern "C" {
 
 // The student's object links against these, and runs with the worker's own where it has one.
-#define GRIDSTRIDE_HOOKS(size)              \
-  void __tsan_read##size(void*) {}          \
-  void __tsan_write##size(void*) {}         \
-  void __sanitizer_cov_trace_cmp##size() {} \
+#define GRIDSTRIDE_HOOKS(size)                  \
+  void __tsan_read##size(void*) {}              \
+  void __tsan_write##size(void*) {}             \
+  void __asan_report_load##size##_noabort() {}  \
+  void __asan_report_store##size##_noabort() {} \
+  void __sanitizer_cov_trace_cmp##size() {}     \
   void __sanitizer_cov_trace_const_cmp##size() {}
 GRIDSTRIDE_HOOKS(1);
 GRIDSTRIDE_HOOKS(2);
@@ -16,6 +18,11 @@ GRIDSTRIDE_HOOKS(4);
 GRIDSTRIDE_HOOKS(8);
 GRIDSTRIDE_HOOKS(16);
 GRIDSTRIDE_HOOKS(_range);
+void __asan_report_load_n_noabort() {}
+void __asan_report_store_n_noabort() {}
+void __asan_handle_no_return() {}
+void __asan_before_dynamic_init() {}
+void __asan_after_dynamic_init() {}
 void __sanitizer_cov_trace_cmpf() {}
 void __sanitizer_cov_trace_cmpd() {}
 void __sanitizer_cov_trace_switch() {}

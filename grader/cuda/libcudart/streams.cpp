@@ -16,14 +16,14 @@ cudaError_t create(const char* name, Handle** handle, const Request& request) {
   return reply;
 }
 
-struct Settings {
+struct StreamSettings {
   unsigned flags = 0;
   int priority = 0;
 };
 
 // The grader numbers streams in turn, so only a very old one shares its place.
-Settings& settingsOf(cudaStream_t stream) {
-  static Settings made[1 << 16], unmade;
+StreamSettings& settingsOf(cudaStream_t stream) {
+  static StreamSettings made[1 << 16], unmade;
   const std::uint64_t handle = word(stream);
   return handle > kPerThreadStream ? made[handle % std::size(made)] : unmade;
 }

@@ -96,6 +96,7 @@ struct Print {  // payload: the text
 struct Load {            // the student's object; always the first
   Flag marksUnfilled;    // what it gets from malloc or new[] is undefined
   Flag tellsOfUnfilled;  // and host code's use of that is reported
+  Flag onlyProves;       // as RuntimeOptions::onlyProves
 };
 struct ListFunctions {};  // payload: a name; see session/function_list.cpp for the result
 struct MakeHostBuffer {   // gives the address

@@ -590,3 +590,70 @@ SCENARIO(numberUsedBesideSmallStructs, "uninitialized-read: d[0]") {
   download(h.data(), 0);
   for (double value : h) CHECK(value < other.x);  // <--
 }
+
+// An optimiser would drop or merge these, so they hold the twin to the exact build.
+
+static int sumOf(const int* values, int size) {
+  int sum = 0;
+  for (int i = 0; i <= size; ++i) sum += values[i];  // <-- sumNobodyUses
+  return sum;
+}
+
+SCENARIO(sumNobodyUses, "out-of-bounds: values[4096]") {
+  int* h = (int*)calloc(n, sizeof(int));
+  sumOf(h, n);
+  free(h);
+}
+
+SCENARIO(storeNobodyReads, "out-of-bounds: h[3]") {
+  int* h = new int[3];
+  for (int i = 0; i <= 3; ++i) h[i] = i;  // <--
+  delete[] h;
+}
+
+SCENARIO(unalignedReadOverTheEnd, "out-of-bounds: text[16]") {
+  char* text = (char*)calloc(16, 1);
+  volatile int offset = 14;
+  CHECK(*(int*)(text + offset - 2) == 0);
+  CHECK(*(int*)(text + offset) != 1);  // <--
+}
+
+struct Body {
+  float x, y, z, vx, vy, vz, mass;
+};
+
+static void copyBodies(bool withSpeed) {
+  Body *bodies = new Body[n], *copies = new Body[n]();
+  for (int i = n - 1; i >= 0; --i) {
+    bodies[i].mass = bodies[i].x = bodies[i].y = bodies[i].z = bodies[i].vy = bodies[i].vz = 1;
+    if (withSpeed || i != 9) bodies[i].vx = 1;
+  }
+  for (int i = 0; i < n; ++i) CHECK(bodies[i].x == bodies[i].mass);
+  for (int i = 0; i < n; ++i) copies[i] = bodies[i];
+  for (int i = 0; i < n; ++i) CHECK(copies[i].vx != 0);  // <-- middleOfAStructCopied
+}
+
+SCENARIO(middleOfAStructCopied, "uninitialized-read: ") { copyBodies(false); }
+
+SCENARIO(wholeStructCopied, "clean") { copyBodies(true); }
+
+// Large enough for whole leaves of the shadow, which are shared, and given back when clean.
+static void fillLargeArray(int skipped) {
+  constexpr int size = 1 << 18;
+  int* h = (int*)malloc(size * sizeof(int));
+  for (int i = 0; i < size; ++i) {
+    if (i != skipped) h[i] = 1;
+  }
+  for (int i = 0; i < size; ++i) CHECK(h[i] != 0);  // <-- oneOfALargeArraySkipped
+  free(h);
+}
+
+SCENARIO(oneOfALargeArraySkipped, "uninitialized-read: h[100000]") {
+  fillLargeArray(-1);
+  fillLargeArray(100000);
+}
+
+SCENARIO(largeArraysFilled, "clean") {
+  fillLargeArray(-1);
+  fillLargeArray(-1);
+}

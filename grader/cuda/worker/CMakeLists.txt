@@ -11,5 +11,5 @@ target_link_options(worker PRIVATE -Wl,-z,now)
 target_compile_options(worker PRIVATE -fno-builtin -fasynchronous-unwind-tables)
 # They are not joined in a unit: one inlined in another would see the wrong return address.
 set_source_files_properties(accesses.cpp allocators.cpp heap.cpp memory_functions.cpp own_heap.cpp
-                            shadow.cpp steps.cpp undefined_uses.cpp watch.cpp
+                            proof.cpp shadow.cpp steps.cpp undefined_uses.cpp watch.cpp
                             PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)

@@ -33,7 +33,8 @@ using Contents = HeapRequest::Contents;
 
 constexpr std::uint64_t kMiB = 1 << 20;
 constexpr std::uint64_t kNarrowestSide = 32, kWidestSide = 4096, kMostSpare = 16 * kMiB;
-constexpr std::uint64_t kMostMarked = 256 * kMiB;  // at once; their shadow is as large again
+constexpr std::uint64_t kMostMarked = 256 * kMiB;    // at once; each is filled
+constexpr std::uint64_t kWorthHugePages = 8 * kMiB;  // else faults take longer than filling it
 constexpr std::uint64_t kNotableGrowth = 64 * kMiB;
 
 // A freed block of this size gives its pages back, and an access to them faults.
@@ -171,6 +172,10 @@ void* allocateBlock(const HeapRequest& wanted) {
     if (checking) request(protocol::HeapNote{.bytes = size, .refused = true});
     errno = ENOMEM;
     return nullptr;
+  }
+  if (size >= kWorthHugePages && wanted.contents != Contents::Zeros) {
+    const Poisoned pages = pagesOf({.base = begin + before, .size = size});
+    madvise(pointerTo(pages.begin), pages.end - pages.begin, MADV_HUGEPAGE);
   }
   const bool marked = marking && wanted.contents == Contents::Unfilled &&
                       lasting<DebugInfo>().fileAddress(word(wanted.caller));

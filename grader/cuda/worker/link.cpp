@@ -17,6 +17,7 @@
 #include "cuda/worker/host_objects.h"
 #include "cuda/worker/mappings.h"
 #include "cuda/worker/own_heap.h"
+#include "cuda/worker/proof.h"
 #include "cuda/worker/signals.h"
 #include "cuda/worker/steps.h"
 #include "cuda/worker/undefined_uses.h"
@@ -82,6 +83,7 @@ void describe(std::uint64_t address) {
   HostObject object;
   if (const auto block = blockNear(address); !block) {
     object = variableAt(address).value_or(HostObject{});
+    if (proving && object.size == 0 && isOnStack(address)) giveUpProof();
   } else if (address - block->base <= block->size) {
     using enum protocol::HostObject;
     object = {{block->freedAt != 0 ? FreedHeap : Heap, block->base, block->size},
@@ -94,6 +96,7 @@ void describe(std::uint64_t address) {
 void findBlock(std::uint64_t address) {
   using Reply = protocol::FindBlock::Reply;
   const auto block = blockNear(address);
+  if (proving) giveUpProof();  // optimised code keeps no pointer's name
   if (!block) return send(pack(Reply{}), {});
   const HostObject pointer = variablePointingAt(block->base).value_or(HostObject{});
   const Line freed = lineOfCall(block->freedAt);
@@ -146,6 +149,11 @@ void carryOut(const Packet& directive, Printed& printed) {
   }
 }
 
+bool accusesHostCode(const Header& header) {
+  return unpack<protocol::HostUse>(header) || unpack<protocol::ForbiddenUse>(header) ||
+         unpack<protocol::BadIndex>(header) || unpack<protocol::UndefinedUse>(header);
+}
+
 Packet converse(Header header, std::string_view payload, Printed& printed) {
   const Turn turn;
   if (threadNumber == 0) threadNumber = ++threadsSeen;
@@ -186,6 +194,7 @@ Packet exchange(Header header, std::string_view payload) {
   constexpr int kInitializationError = 3;
   if (forked) return {{.status = kInitializationError}};
   const OwnHeap own;
+  if (proving && accusesHostCode(header)) giveUpProof();
   const int savedErrno = errno;
   decideLoad();
   // A kernel's text goes through the program's own stream, to keep its place among the host's, but

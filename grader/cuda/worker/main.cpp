@@ -17,6 +17,7 @@
 #include "cuda/worker/link.h"
 #include "cuda/worker/mappings.h"
 #include "cuda/worker/own_heap.h"
+#include "cuda/worker/proof.h"
 #include "cuda/worker/randomness.h"
 #include "cuda/worker/signals.h"
 #include "cuda/worker/undefined_uses.h"
@@ -106,6 +107,7 @@ void* load(const char* library) {
   // All that can go wrong before this first request is the grader's fault, and after it is not.
   const Packet first = exchange(protocol::pack(protocol::Ready{}));
   const auto terms = unpack<protocol::Load>(first.header).value_or(protocol::Load{});
+  if (terms.onlyProves != 0) startProving();
   if (terms.marksUnfilled != 0) markUnfilledBlocks();
   tellsOfUnfilled = terms.tellsOfUnfilled != 0;
   if (virtualClocks) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <deque>
+#include <iterator>
 #include <map>
 
 #include "cuda/worker/link.h"
@@ -51,6 +52,12 @@ std::uint64_t mapShared(std::uint64_t offset, std::uint64_t size) {
   addPoison({first + size, first + pages, protocol::kForbidden});
   lasting<Shared>().sizes[first] = pages;
   return first;
+}
+
+bool isShared(std::uint64_t address) {
+  const auto& sizes = lasting<Shared>().sizes;
+  const auto next = sizes.upper_bound(address);
+  return next != sizes.begin() && address - std::prev(next)->first < std::prev(next)->second;
 }
 
 void unmapShared(std::uint64_t address) {

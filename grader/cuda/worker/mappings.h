@@ -12,6 +12,8 @@ std::uint64_t mapHostBuffer(std::uint64_t size);
 // Part of the file that the grader maps too: pinned or managed memory.
 std::uint64_t mapShared(std::uint64_t offset, std::uint64_t size);
 
+bool isShared(std::uint64_t address);  // it lies in such a part
+
 // The addresses stay reserved for a while, so that a stale pointer faults.
 void unmapShared(std::uint64_t address);
 

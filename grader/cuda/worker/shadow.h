@@ -8,7 +8,7 @@
 #include "cuda/protocol/watch.h"
 
 // The poison of each byte of the program's memory; see protocol/watch.h. It is a tree, like a page
-// table, so that it needs no fixed address and costs nothing where there has been no poison.
+// table, so that it needs no fixed address and costs nothing where there is no poison.
 namespace gridstride::worker {
 
 using protocol::Poisoned;
@@ -22,7 +22,16 @@ inline constexpr std::uint8_t kUnfilledByte = 0xbe;
 struct ShadowLeaf {
   std::uint8_t poison[kFanOut];
   std::uint8_t values[kFanOut];  // what each other undefined byte held when it became so
+  ShadowLeaf* nextSpare;
 };
+
+// Those whose bytes all have one poison, and held zeros. They are shared, and copied to be changed.
+inline ShadowLeaf uniformLeaves[256];
+inline bool isUniform(const ShadowLeaf* leaf) {
+  return reinterpret_cast<std::uintptr_t>(leaf) - reinterpret_cast<std::uintptr_t>(uniformLeaves) <
+         sizeof uniformLeaves;
+}
+
 using ShadowBranch = std::atomic<ShadowLeaf*>[kFanOut];
 inline std::atomic<ShadowBranch*> shadowRoot[kFanOut];
 
@@ -42,6 +51,8 @@ inline bool passesQuickly(std::uint64_t address, std::uint64_t size, bool store)
   if (leaf != nullptr) __builtin_memcpy(&poison, leaf->poison + offset, size);
   if (poison == 0) return true;
   if (!store || (poison & ~kAllUndefined) != 0) return false;
+  // A store to a leaf's last byte may leave it clean, so that it can be given back.
+  if (isUniform(leaf) || offset + size == kFanOut) return false;
   __builtin_memcpy(leaf->poison + offset, &kNone, size);
   return true;
 }
@@ -65,6 +76,8 @@ struct Undefined {
   bool overwritten = false;
 };
 Undefined findUndefined(std::uint64_t begin, std::uint64_t end);
+
+bool isOnStack(std::uint64_t address);  // of the calling thread
 
 // Poison on the calling thread's stack lies above this.
 inline thread_local std::uint64_t deepestPoison = UINT64_MAX;

@@ -10,6 +10,7 @@
 
 #include "cuda/worker/link.h"
 #include "cuda/worker/own_heap.h"
+#include "cuda/worker/proof.h"
 
 namespace gridstride::worker {
 namespace {
@@ -43,6 +44,7 @@ void forEachLeft(std::span<const Poisoned> ranges, std::span<const Poisoned> oth
 }  // namespace
 
 void watch(std::span<const Poisoned> pages, std::span<const Poisoned> bytes) {
+  std::ranges::for_each(bytes, requireAllocated);
   openPages(0, INT64_MAX);
   auto& watched = lasting<Watched>();
   const std::lock_guard held(watched.lock);

@@ -87,6 +87,7 @@ BuiltProgram buildProgram(const std::vector<toolchain::Source>& sources, NvccOpt
   arrangeFolders(sources, options.compile);
   chooseArchitecture(options, built.notes);
   do {
+    built.build = {};  // its twin is being compiled in the last folder
     built.compilation = std::make_unique<toolchain::Compilation>(toolchain::findToolkit(), sources,
                                                                  options.compile);
     built.build = built.compilation->object(mode, {.runtime = built.cudaLibrary});

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "base/causes.h"
+#include "base/cores.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -16,10 +17,9 @@
 #include "cuda/session/setup.h"
 #include "judge/run/build.h"
 #include "judge/run/notes.h"
-#include "judge/run/workspace.h"
+#include "judge/run/starts.h"
 #include "sandbox/host.h"
 #include "sandbox/room.h"
-#include "toolchain/object_strings.h"
 
 namespace gridstride::run {
 namespace {
@@ -54,7 +54,11 @@ NvccOptions nvccOptions(const Request& request) {
   options.limits.wallTime *= 10;
   options.flags.emplace_back("--extended-lambda");             // which only accepts more
   options.flags.emplace_back("-Xcompiler=-fmerge-constants");  // keeps strings apart from numbers
-  if (!isOptimised(request)) cuda::announceAccesses(options);
+  options.onTwoCores = usableCores() > 1;
+  if (!isOptimised(request)) {
+    cuda::announceAccesses(options);
+    cuda::proveAccesses(options);
+  }
   if (request.backend == Backend::Gpu) options.gpuArchitecture = requireCard(request).architecture;
   return nvcc;
 }
@@ -136,18 +140,9 @@ void deliver(const Workspace& workspace, const cuda::Ending& ending, report::Res
 }
 
 void execute(const Request& request, const BuiltProgram& built, report::Result& result) {
-  std::vector<std::string> strings;
-  for (const fs::path& part : built.build.parts) {
-    std::ranges::move(toolchain::stringsIn(readFile(part)), std::back_inserter(strings));
-  }
-  Workspace workspace(request, strings);
-  cuda::SessionOptions options = sessionOptions(request, built);
-  options.workingDir = workspace.path();
-  options.onMissingFile = [&](const std::string& name) { workspace.provide(name); };
-  for (const fs::path& file : workspace.readable()) options.readable.push_back(file);
-  cuda::Session session(options);
-  const int status = session.runMain(workspace.commandLine()).status;
-  result.program = {result.program->device, status, session.standardOutput(),
+  const std::unique_ptr<Start> start = runToEnd(request, built, sessionOptions(request, built));
+  const cuda::Session& session = start->session;
+  result.program = {result.program->device, start->status, session.standardOutput(),
                     session.standardError()};
   result.findings = session.findings();
   for (const auto* more : {&built.build.evidence, &session.cautions(), &built.build.cautions}) {
@@ -156,8 +151,9 @@ void execute(const Request& request, const BuiltProgram& built, report::Result& 
   result.findings = firstCauses(std::move(result.findings), Scope::Program);
   result.cautions = takeCautions(result.findings);
   if (request.profile) result.launches = launchesIn(session.log());
-  std::ranges::move(notesOn(session, options, request), std::back_inserter(result.notes));
-  deliver(workspace, session.ending(), result);
+  std::ranges::move(start->notes, std::back_inserter(result.notes));
+  std::ranges::move(notesOn(session, start->options, request), std::back_inserter(result.notes));
+  deliver(start->workspace, session.ending(), result);
 }
 
 void collectSources(report::Result& result) {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "judge/report/terminal.h"
+#include "judge/run/repeating.h"
 #include "tests/helpers/run_grader.h"
 
 namespace gridstride::run {
@@ -99,6 +100,51 @@ TEST(Run, ShowsOutputAndThenTheFindingWithItsLine) {
   EXPECT_THAT(outcome.out, HasSubstr("return *d;"));
   EXPECT_EQ(outcome.err, "1 finding on the simulator. The exit status was 139.\n");
   EXPECT_EQ(test::runGrader(folder.path(), {"run", "missing.cu"}).status, 2);
+}
+
+// It goes on for too long to end in its first start, and `extra` makes a mistake near its end.
+constexpr const char* kLongProgram = R"(#include <cstdio>
+#include <cstdlib>
+int main() {
+  int extra = 0, n = 1000;
+  scanf("%d", &extra);
+  printf("read %d\n", extra);
+  FILE* log = fopen("log.txt", "a");
+  fputs("once", log);
+  fclose(log);
+  int* counts = (int*)calloc(n, sizeof(int));
+  for (int round = 0; round < 20000; ++round)
+    for (int i = 0; i < n; ++i) counts[i] += i;
+  printf("counted ");
+  int unused = counts[n - 1 + extra];
+  printf("%d\n", counts[2]);
+  free(counts);
+})";
+
+TEST(Run, ALongProgramSeemsToRunOnce) {
+  for (const std::string extra : {"0", "1"}) {
+    const TempDir folder;
+    writeFile(folder / "a.cu", kLongProgram);
+    const sandbox::Outcome outcome = test::runGrader(folder.path(), {"run", "a.cu", "-w"}, extra);
+    const std::string printed = "read " + extra + "\ncounted 40000\n";
+    EXPECT_EQ(readFile(folder / "log.txt"), "once");
+    EXPECT_THAT(outcome.err, testing::Not(HasSubstr("second time")));
+    if (extra == "0") {
+      EXPECT_EQ(outcome.out, printed) << outcome.err;
+    } else {
+      EXPECT_THAT(outcome.out,
+                  testing::StartsWith(printed + "\na.cu:14: out-of-bounds: counts[1000]"));
+    }
+  }
+}
+
+TEST(Run, ASecondStartShowsOnlyTheLinesThatFollow) {
+  RepeatedOutput output("took 9.5 ms\nsum 1000\npart", "");
+  EXPECT_EQ(output.unseen(1, "took "), "");
+  EXPECT_FALSE(output.differs());
+  EXPECT_EQ(output.unseen(2, "aside\n"), "aside\n");
+  EXPECT_EQ(output.unseen(1, "10.25 ms\nsum 7\npartly\nend\n"), "ly\nend\n");
+  EXPECT_TRUE(output.differs());
 }
 
 TEST(Run, ProfilesEachLine) {

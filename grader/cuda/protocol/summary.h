@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+// Where the compiler and the worker agree that the summary lies; see worker/proof.h. That of an
+// address is at address / 8 + kSummaryOffset. It is mapped only for the addresses that Linux gives
+// a program, so the check of a null or a device pointer faults.
+namespace gridstride::protocol {
+
+#if defined(__aarch64__)
+inline constexpr std::uint64_t kSummaryOffset = 0x5000'0000'0000;
+inline constexpr std::uint64_t kSummarisedBegin = 0xa000'0000'0000, kSummarisedEnd = 1ULL << 48;
+#else
+inline constexpr std::uint64_t kSummaryOffset = 0;  // so it ends where device memory begins
+inline constexpr std::uint64_t kSummarisedBegin = 0x5000'0000'0000, kSummarisedEnd = 1ULL << 47;
+#endif
+
+}  // namespace gridstride::protocol
