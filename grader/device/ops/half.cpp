@@ -8,7 +8,7 @@ namespace {
 using Operands = std::array<double, 3>;
 using Formula = double (*)(const Operands&, Flags);
 
-double addHalves(const Operands& x, Flags) { return fusedToOdd(x[0], 1, x[1]); }
+double halfSum(const Operands& x, Flags) { return fusedToOdd(x[0], 1, x[1]); }
 double subtract(const Operands& x, Flags) { return fusedToOdd(x[1], -1, x[0]); }
 double multiplyHalf(const Operands& x, Flags) { return x[0] * x[1]; }
 double fuse(const Operands& x, Flags) { return fusedToOdd(x[0], x[1], x[2]); }
@@ -41,7 +41,7 @@ constexpr TypeSet kHalves = kHalf | kHalfPair;
 
 // clang-format off
 constexpr Row kHalfRows[] = {
-    {"add", "t=tt", kHalves, elementwise<addHalves, 2>, {.options = kFlush | kSaturate, .flops = 1}},
+    {"add", "t=tt", kHalves, elementwise<halfSum, 2>, {.options = kFlush | kSaturate, .flops = 1}},
     {"sub", "t=tt", kHalves, elementwise<subtract, 2>, {.options = kFlush | kSaturate, .flops = 1}},
     {"mul", "t=tt", kHalves, elementwise<multiplyHalf, 2>, {.options = kFlush | kSaturate, .flops = 1}},
     {"fma", "t=ttt", kHalves, elementwise<fuse, 3>,
