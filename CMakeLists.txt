@@ -16,6 +16,10 @@ add_link_options(LINKER:--as-needed)
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
   add_link_options("LINKER:-rpath-link,${prefix}/lib")
 endforeach()
+# A mark is the same on every machine, so Arm computes as x86-64 does.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  add_compile_options(-fsigned-char -ffp-contract=off -Wno-psabi)
+endif()
 
 include(GNUInstallDirs)
 include(cmake/Parts.cmake)

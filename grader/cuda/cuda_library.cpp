@@ -78,6 +78,10 @@ void announceAccesses(toolchain::CompileOptions& options) {
         "-fvisibility-inlines-hidden", "-fno-plt"}) {
     options.debugFlags.push_back(fmt::format("-Xcompiler={}", flag));
   }
+#if defined(__aarch64__)
+  // Arm gives 0 where x86-64 traps.
+  options.debugFlags.emplace_back("-Xcompiler=-fsanitize=integer-divide-by-zero");
+#endif
 }
 
 void proveAccesses(toolchain::CompileOptions& options) {
@@ -103,6 +107,8 @@ void proveAccesses(toolchain::CompileOptions& options) {
       "-fno-reorder-blocks-and-partition"};
 #if defined(__x86_64__)
   options.twinFlags.emplace_back("-mstringop-strategy=libcall");  // memcpy for a large struct
+#else
+  options.twinFlags.emplace_back("-fsanitize=integer-divide-by-zero");
 #endif
 }
 

@@ -19,6 +19,7 @@
 #include "toolchain/lean_headers.h"
 #include "toolchain/libraries.h"
 #include "toolchain/object_strings.h"
+#include "toolchain/same_arithmetic.h"
 #include "toolchain/scan.h"
 #include "toolchain/slips.h"
 #include "toolchain/steps.h"
@@ -265,6 +266,7 @@ class Compilation::Run {
       argv.push_back(fmt::format("-Iinclude{}", i));
     }
     if (!options_.preIncluded.empty()) append(argv, {"-include", kPreIncluded});
+    append(argv, kSameArithmeticForNvcc);
     append(argv, goal);
     append(argv, leanFlags(options_.flags, use, owner_.map_.directory, out.parent_path() / "lean"));
     if (mode_ == Mode::Debug) append(argv, options_.debugFlags);

@@ -23,6 +23,7 @@
 #include "toolchain/build_key.h"
 #include "toolchain/conda_gcc.h"
 #include "toolchain/diagnostics.h"
+#include "toolchain/same_arithmetic.h"
 #include "toolchain/scan.h"
 
 namespace gridstride::toolchain {
@@ -182,6 +183,7 @@ class CachedBuild {
 
   void runCompiler(Arguments argv, const std::string& failure) const {
     argv.insert(argv.begin(), toolkit_.hostCompiler);
+    argv.insert(argv.end(), kSameArithmeticForGcc.begin(), kSameArithmeticForGcc.end());
     argv.insert(argv.end(), build_.flags.begin(), build_.flags.end());
     const sandbox::Outcome outcome = sandbox::run({.argv = std::move(argv),
                                                    .environment = sandbox::currentEnvironment(),

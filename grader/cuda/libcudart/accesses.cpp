@@ -1,5 +1,6 @@
 // The rest of what code built with cuda::announceAccesses or proveAccesses calls. The compiler is
 // asked to instrument it for sanitizers whose libraries are never linked.
+#include <csignal>
 #include <cstdint>
 
 extern "C" {
@@ -36,6 +37,7 @@ void __ubsan_handle_out_of_bounds() {}
 void __tsan_vptr_update(void* at) { __tsan_write8(at); }
 void __tsan_atomic_signal_fence(int) {}
 void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void __ubsan_handle_divrem_overflow() { std::raise(SIGFPE); }
 void __ubsan_handle_missing_return() { __builtin_trap(); }
 
 #define GRIDSTRIDE_FETCH(bits, bytes, operation)                                                \

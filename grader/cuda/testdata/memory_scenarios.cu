@@ -343,6 +343,26 @@ SCENARIO(nullPointer, "crash: null pointer") {
   h[5] = 1;  // <--
 }
 
+SCENARIO(dividedByZero, "crash: zero") {
+  volatile int threads = 0;
+  std::printf("%d\n", n / threads);  // <--
+}
+
+__global__ void widenChar(char c, int* wide) { *wide = c; }
+
+// Arm would have each of these otherwise.
+SCENARIO(everyProcessorComputesAlike, "clean") {
+  volatile char c = static_cast<char>(200);
+  int* wide;
+  cudaMallocManaged(&wide, sizeof *wide);
+  widenChar<<<1, 1>>>(c, wide);
+  cudaDeviceSynchronize();
+  CHECK(c == -56 && *wide == -56);
+  cudaFree(wide);
+  volatile float a = 1 + 0x1p-12f, b = 1 + 0x1p-11f;
+  CHECK(a * a - b == 0);
+}
+
 static void hugeArray() {  // <-- stackOverflow
   volatile char array[1 << 30];
   array[0] = 1;  // <-- stackOverflow

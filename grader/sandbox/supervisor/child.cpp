@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -101,7 +102,8 @@ void allowToEnd(const std::vector<int>& orphans) {
 }  // namespace
 
 Child::Child(const Orders& orders) {
-  checked(::prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
+  // Every Linux has this, but qemu-user 7 does not pass it on.
+  if (::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 && errno != EINVAL) checked(-1, "adopt orphans");
   if (orders.settings.host.barrier == Barrier::ChangedRoot) root_.emplace(orders);
   // #include "/dev/stdout" would wait on a pipe for ever. A socket cannot be opened by name.
   const bool compiler = orders.settings.confined && orders.settings.role == Role::Compiler;
