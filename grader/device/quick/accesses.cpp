@@ -38,6 +38,33 @@ template <class Each>
   });
 }
 
+// A short way for lanes that are scattered over bytes which the set mostly has already.
+[[gnu::always_inline]] inline bool isKnown(const ByteSet& set, const Port& port, const Spot& spot) {
+  const Pattern& pattern = spot.pattern;
+  if (std::popcount(pattern.lanes & ~pattern.follows & ~pattern.echoes) < 8 || port.bytes > 16)
+    return false;
+  const ByteSet::Bits bits = (ByteSet::Bits{1} << port.bytes) - 1;
+  ByteSet::Bits known = bits;
+  for (const std::int32_t offset : pattern.offsets) {
+    const std::uint64_t first = spot.offset + offset;
+    known &= set.at(first / ByteSet::kLineBytes) >> first % ByteSet::kLineBytes;
+  }
+  return known == bits;
+}
+
+// An unwatched access sees only what was defined before the launch. A watched one also knows what
+// its block has written.
+void requireDefinedGlobal(Port& port, const Spot& spot) {
+  const Storage storage(*spot.region.allocation);
+  spot.pattern.forEachRun(spot.pattern.echoes,
+                          [&](int /*lane*/, unsigned count, std::int64_t offset) {
+                            if (storage.isDefined(spot.offset + offset, count * port.bytes)) return;
+                            if (spot.region.backup == nullptr) giveUp();
+                            port.watched = true;
+                            throw Setback::Retry;
+                          });
+}
+
 }  // namespace
 
 [[gnu::always_inline]] inline Spot Accesses::locate(Port& port, const Plane* registers,
@@ -59,24 +86,59 @@ template <class Each>
   return {*pattern, *port.region, address - port.base};
 }
 
-// An unwatched access to global memory. Whether what it reads is defined is seen at the end.
+// An unwatched read of global memory.
+[[gnu::always_inline]] inline void Accesses::skim(Port& port, const Spot& spot) {
+  Region& region = spot.region;
+  if (port.lastPattern == &spot.pattern && port.lastOffset == spot.offset) return;
+  port.lastPattern = &spot.pattern;
+  port.lastOffset = spot.offset;
+  if (!region.allDefined && port.code->loads) requireDefinedGlobal(port, spot);
+  if (port.code->rewritten) {
+    return spot.pattern.forEachRun(0, [&](int /*lane*/, unsigned count, std::int64_t offset) {
+      region.rewritten.add(spot.offset + offset, count * port.bytes);
+    });
+  }
+  if (isKnown(region.skimmed, port, spot)) return;
+  spot.pattern.forEachRun(
+      spot.pattern.echoes, [&](int /*lane*/, unsigned count, std::int64_t offset) {
+        ByteSet::forEachLine(spot.offset + offset, count * port.bytes,
+                             [&](std::uint64_t line, ByteSet::Bits bits) {
+                               ByteSet::Bits& known = region.skimmed[line];
+                               if ((bits & ~known) == 0) return;
+                               known |= bits;
+                               if (region.backup == nullptr) return;
+                               const auto& [reads, writes, atomics] = region.touched;
+                               if (((writes.at(line) | atomics.at(line)) & bits) != 0)
+                                 region.watchReadersAndRetry(line, bits, warp_);
+                             });
+      });
+}
+
+// An unwatched write or atomic in global memory.
 template <AccessKind Kind>
-[[gnu::always_inline]] inline void Accesses::mark(const Port& port, const Spot& spot) {
-  const Pattern& pattern = spot.pattern;
-  ByteSet& touched = spot.region.touched[indexOf(Kind)];
+[[gnu::always_inline]] inline void Accesses::mark(Port& port, const Spot& spot) {
+  Region& region = spot.region;
+  ByteSet& touched = region.touched[indexOf(Kind)];
+  if constexpr (Kind == AccessKind::Atomic) {
+    if (!region.allDefined) requireDefinedGlobal(port, spot);
+    if (isKnown(touched, port, spot)) return;
+  }
   ByteSet::Bits again = 0;
-  pattern.forEachRun(Kind == AccessKind::Write ? 0 : pattern.echoes,
-                     [&](int /*lane*/, unsigned count, std::int64_t offset) {
-                       const std::uint64_t first = spot.offset + offset, bytes = count * port.bytes;
-                       if (Kind != AccessKind::Read) spot.region.backup->cover(first, bytes);
-                       ByteSet::forEachLine(first, bytes,
-                                            [&](std::uint64_t line, ByteSet::Bits bits) {
-                                              ByteSet::Bits& known = touched[line];
-                                              again |= known & bits;
-                                              known |= bits;
-                                            });
-                     });
-  if (Kind == AccessKind::Write && again != 0) spot.region.watchAllAndRetry();
+  const LaneMask left =
+      Kind == AccessKind::Write ? innerRepeats(spot.pattern) : spot.pattern.echoes;
+  spot.pattern.forEachRun(left, [&](int /*lane*/, unsigned count, std::int64_t offset) {
+    const std::uint64_t first = spot.offset + offset, bytes = count * port.bytes;
+    region.backup->cover(first, bytes);
+    ByteSet::forEachLine(first, bytes, [&](std::uint64_t line, ByteSet::Bits bits) {
+      if ((region.skimmed.at(line) & bits) != 0) region.watchReadersAndRetry(line, bits, warp_);
+      ByteSet::Bits& known = touched[line];
+      again |= known & bits;
+      known |= bits;
+    });
+  });
+  if (Kind != AccessKind::Write || again == 0) return;
+  if (!region.writes.areAlike()) region.watchAllAndRetry();
+  region.writes.overlap = true;
 }
 
 template <AccessKind Kind>
@@ -90,6 +152,9 @@ void Accesses::watchGlobal(const Port& port, const Spot& spot) {
         unsigned skipped = 0;
         ByteSet::forEachLine(first, bytes, [&](std::uint64_t number, ByteSet::Bits bits) {
           WatchedLines::Line& line = lines_.find(region, number);
+          if (Kind != AccessKind::Read && (region.skimmed.at(number) & bits) != 0) {
+            region.watchReadersAndRetry(number, bits, warp_);
+          }
           if (Kind != AccessKind::Write && !region.allDefined) {
             ByteSet::forEachRun(number, bits & ~line.touched[indexOf(AccessKind::Write)],
                                 [&](std::uint64_t at, std::uint64_t count) {
@@ -148,7 +213,13 @@ void Accesses::requireDefinedShared(const Port& port, const Spot& spot) const {
 template <AccessKind Kind>
 [[gnu::always_inline]] inline void Accesses::check(Port& port, const Spot& spot) {
   if (spot.region.space == Region::Space::Global) {
-    port.watched ? watchGlobal<Kind>(port, spot) : mark<Kind>(port, spot);
+    if (port.watched) {
+      watchGlobal<Kind>(port, spot);
+    } else if constexpr (Kind == AccessKind::Read) {
+      skim(port, spot);
+    } else {
+      mark<Kind>(port, spot);
+    }
   } else if (spot.region.space == Region::Space::Parameter) {
     return;
   } else if (port.watched) {

@@ -51,8 +51,9 @@ class Accesses {
 
   template <AccessKind Kind>
   void check(Port& port, const Spot& spot);
+  void skim(Port& port, const Spot& spot);
   template <AccessKind Kind>
-  void mark(const Port& port, const Spot& spot);
+  void mark(Port& port, const Spot& spot);
   template <AccessKind Kind>
   void watchGlobal(const Port& port, const Spot& spot);
   template <AccessKind Kind>

@@ -66,6 +66,10 @@ void Accesses::beginLaunch(Attempt& attempt, const Plane* registers) {
     for (const Term& term : port.code->fixed) {
       port.fixedAddress += (registers[term.slot].lane[0] ^ term.bias) * term.factor;
     }
+    const std::vector<Slot>& stored = port.code->stored;
+    if (stored.size() == 1 && stored[0] < code_.launchSlots) {
+      port.storedValue = {registers[stored[0]].lane[0], port.bytes};
+    }
     port.limit = 0;
     port.sums = {};
     port.mostWaste = {};
@@ -98,7 +102,8 @@ void Accesses::passBarrier() {
 }
 
 void Accesses::endBlock() {
-  if (!lines_.endBlock()) giveUp();
+  const Setback setback = lines_.endBlock();
+  if (setback != Setback::None) throw Setback{setback};
 }
 
 void Accesses::endBatch() {
@@ -107,6 +112,11 @@ void Accesses::endBatch() {
 
 void Accesses::endLaunch() {
   lines_.endBlock();
+  for (auto& [allocation, region] : globals_) {
+    ByteSet& read = region.touched[indexOf(AccessKind::Read)];
+    read.add(std::move(region.skimmed));
+    read.add(std::move(region.rewritten));
+  }
   for (const Port& port : ports_) {
     for (const bool shared : {false, true}) {
       if (port.sums[shared].requests == 0) continue;
@@ -121,6 +131,7 @@ void Accesses::watchAs(const Accesses& other) {
 
 Pattern& Accesses::relearn(Port& port, const Plane* registers, LaneMask lanes,
                            std::uint64_t& address) {
+  port.lastPattern = nullptr;
   Pattern*& pattern = port.patterns[warp_];
   if (pattern == &port.common && pattern->lanes != 0) pattern = &patterns_.emplace_back();
   if (!pattern->learn(*port.code, registers, lanes, address)) giveUp();
@@ -139,6 +150,8 @@ Region& Accesses::globalAt(Address address) {
     const bool parameter = allocation->kind() == MemoryKind::Parameter;
     region = regionOver(*allocation, parameter ? Region::Space::Parameter : Region::Space::Global);
     for (ByteSet& bytes : region.touched) bytes = ByteSet(region.size);
+    region.skimmed = ByteSet(region.size);
+    region.rewritten = ByteSet(region.size);
     region.allDefined = Storage(*allocation).allDefined();
   }
   return region;
@@ -179,6 +192,7 @@ void Accesses::admit(Port& port, std::uint64_t address) {
     if (first.site == nullptr) first = {port.code->site, block_};
   }
   port.region = &region;
+  port.lastPattern = nullptr;
   port.base = region.base;
   port.limit = region.size - port.bytes + 1;
 }

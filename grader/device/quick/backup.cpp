@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/machine_memory.h"
 #include "device/memory/storage.h"
 #include "device/quick/attempt.h"
 
@@ -70,7 +71,10 @@ void Backup::Copy::keep(std::span<const std::byte> bytes, Page& page) {
       if (!backup_.file_ && !(backup_.file_ = namelessFile())) giveUp();
       page.word = std::exchange(backup_.fileBytes_, backup_.fileBytes_ + kPageBytes);
     } else {
-      if (used / kSlabBytes == backup_.slabs_.size()) backup_.slabs_.emplace_back(kSlabBytes);
+      if (used / kSlabBytes == backup_.slabs_.size()) {
+        expectMemoryUse(kSlabBytes);
+        backup_.slabs_.emplace_back(kSlabBytes);
+      }
       page.bytes = backup_.slabs_[used / kSlabBytes].data() + used % kSlabBytes;
       used += kPageBytes;
     }

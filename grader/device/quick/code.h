@@ -56,6 +56,9 @@ struct AccessCode {
   std::vector<Term> varying;
   std::vector<Slot> stored;
   bool loads = false;  // something uses what it reads
+  // Each thread goes on to store to the bytes that it loads, so any race of the load's is also one
+  // of that store's.
+  bool rewritten = false;
 };
 
 // A way from one block to another, and the planes that lanes copy on it, in order.

@@ -99,7 +99,7 @@ __device__ void meet() { __syncthreads(); }
 
   std::string statement(int depth, bool inLoop) {
     switch (below(depth == 0 ? 10 : 14)) {
-      case 0: return fmt::format("out[{}] = {};", ownIndex(), value(1));
+      case 0: return fmt::format("out[{}] {} {};", ownIndex(), oneOf({"=", "+="}), value(1));
       case 1: return fmt::format("two = swapped(two, {});", value(1));
       case 2: return fmt::format("bump(two, {});", value(0));
       case 3:
@@ -108,7 +108,7 @@ __device__ void meet() { __syncthreads(); }
       case 5:
         return oneOf({"atomicAdd((float*)out + 16000 + (a & 3), 0.1f * (b & 1023));",
                       "c = atomicAdd(&out[16010], t);", "atomicMax(&out[16020 + t % 3], b);",
-                      "atomicAdd(&out[16020], 1);"});
+                      "atomicAdd(&out[16020], 1);", "out[16030] = n;", "out[16030 + t % 2] = 7;"});
       case 6: return inLoop ? oneOf({"if (a & 1) break;", "if (b & 4) continue;"}) : "late = a;";
       case 7: return "{ int old = a; a = b; b = old; }";
       case 8:

@@ -19,16 +19,21 @@ struct Combined {
   Allocation* allocation = nullptr;
   std::array<ByteSet, kKindsOfAccess> touched;
   std::array<Region::First, kKindsOfAccess> first;
+  Writes writes;
   bool races = false;
 
   void add(Region& region) {
     allocation = region.allocation;
     for (std::size_t ours = 0; ours < kKindsOfAccess; ++ours) {
       for (std::size_t theirs = 0; theirs < kKindsOfAccess; ++theirs) {
-        const bool conflict = ours != theirs || ours == indexOf(AccessKind::Write);
-        races = races || (conflict && touched[ours].meets(region.touched[theirs]));
+        races = races || (ours != theirs && touched[ours].meets(region.touched[theirs]));
       }
     }
+    const std::size_t written = indexOf(AccessKind::Write);
+    writes.add(region.writes);
+    writes.overlap =
+        writes.overlap || region.writes.overlap || touched[written].meets(region.touched[written]);
+    races = races || (writes.overlap && !writes.areAlike());
     for (std::size_t kind = 0; kind < kKindsOfAccess; ++kind) {
       touched[kind].add(std::move(region.touched[kind]));
       const Region::First other = region.first[kind];
@@ -37,18 +42,6 @@ struct Combined {
     }
   }
 };
-
-// Unwatched accesses share a region with no write, so all that they read was there before.
-bool readsOnlyDefinedBytes(const Region& region) {
-  if (region.allDefined || region.unwatched.empty()) return true;
-  bool defined = true;
-  for (const AccessKind kind : {AccessKind::Read, AccessKind::Atomic}) {
-    region.touched[indexOf(kind)].forEachRange([&](std::uint64_t first, std::uint64_t count) {
-      defined = defined && Storage(*region.allocation).isDefined(first, count);
-    });
-  }
-  return defined;
-}
 
 struct Aftermath {
   std::vector<Reached> reached;  // by address
@@ -61,7 +54,7 @@ Aftermath aftermathOf(const std::vector<Runner*>& runners) {
   for (Runner* runner : runners) {
     for (auto& [allocation, region] : runner->accesses().globals()) {
       if (region.space != Region::Space::Global) continue;
-      aftermath.clean = aftermath.clean && readsOnlyDefinedBytes(region);
+
       all[allocation->base()].add(region);
     }
   }

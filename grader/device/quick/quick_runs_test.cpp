@@ -166,12 +166,14 @@ TEST_P(QuickRunsOf, TextbookKernelsNeedTheEngineOnlyForAMistake) {
     const Trial trial{.kernel = std::string(name.substr(0, name.find('('))),
                       .shape = {{8, 8}, {16, 16}},
                       .ints = 1 << 16,
-                      .definedFrom = name.starts_with("wrongUnset") ? 1 : 0};
+                      .definedFrom = name.starts_with("wrongUnset") ? 1
+                                     : name.starts_with("product")  ? 9000
+                                                                    : 0};
     const bool wrong = name.starts_with("wrong");
     EXPECT_EQ(expectTheEnginesTraces(file, trial), !wrong) << trial.kernel;
     ++kernels;
   }
-  EXPECT_EQ(kernels, 22);
+  EXPECT_EQ(kernels, 28);
 }
 
 INSTANTIATE_TEST_SUITE_P(Device, QuickRunsOf, testing::Values(Mode::Debug, Mode::Optimised),

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "device/memory/byte_set.h"
@@ -16,6 +17,28 @@ struct Port;
 constexpr std::size_t indexOf(AccessKind kind) { return static_cast<std::size_t>(kind); }
 inline constexpr std::size_t kKindsOfAccess = 3;
 
+// Whether every write to a region stores one same value, as to a flag. Those may overlap.
+class Writes {
+ public:
+  // A value and its size, if it is the same for the whole launch.
+  using Value = std::optional<std::pair<std::uint32_t, unsigned>>;
+
+  void add(const Value& value) {
+    value_ = !any_ || value == value_ ? value : std::nullopt;
+    any_ = true;
+  }
+  void add(const Writes& other) {
+    if (other.any_) add(other.value_);
+  }
+  bool areAlike() const { return value_.has_value(); }
+
+  bool overlap = false;  // some have
+
+ private:
+  bool any_ = false;
+  Value value_;
+};
+
 // An allocation or a local variable, as one thread of an attempt knows it.
 struct Region {
   enum class Space : std::uint8_t { Global, Shared, Parameter, Local };
@@ -26,6 +49,9 @@ struct Region {
   // only after it has been made.
   void admit(Port& port);
   [[noreturn]] void watchAllAndRetry();
+  // An unwatched read of global memory must be watched only if its very bytes are written, since
+  // one field of a struct is often read by all and another written.
+  [[noreturn]] void watchReadersAndRetry(std::uint64_t line, ByteSet::Bits written, unsigned warp);
 
   Space space = Space::Global;
   Allocation* allocation = nullptr;  // null for a local variable
@@ -41,6 +67,10 @@ struct Region {
   };
   std::array<ByteSet, kKindsOfAccess> touched;
   std::array<First, kKindsOfAccess> first;
+  // By unwatched reads, until the launch ends. Rewritten ones need no check for races.
+  ByteSet skimmed, rewritten;
+  std::vector<Port*> skimmers;
+  Writes writes;
   Backup::Copy* backup = nullptr;
   bool allDefined = false;
 
@@ -63,6 +93,10 @@ struct Port {
   unsigned bytes = 0, pieceBytes = 0;
   AccessKind kind = AccessKind::Read;
   bool watched = false;  // it stays so for later launches
+  Writes::Value storedValue;
+  // Of its latest unwatched read. No pattern if that, or the region, has changed since.
+  std::uint64_t lastOffset = 0;
+  const Pattern* lastPattern = nullptr;
 
   // By warp. They share one until they prove to differ.
   std::array<Pattern*, kWarpSize> patterns{};

@@ -1,7 +1,5 @@
 #include "device/quick/watched_lines.h"
 
-#include "device/quick/attempt.h"
-
 namespace gridstride::device::quick {
 namespace {
 
@@ -29,7 +27,8 @@ WatchedLines::Line& WatchedLines::add(Region& region, std::uint64_t number, std:
   return lines_.back();
 }
 
-bool WatchedLines::endBlock() {
+Setback WatchedLines::endBlock() {
+  Setback setback = Setback::None;
   ByteSet::Bits races = 0;
   for (const Line& line : lines_) {
     buckets_[line.bucket] = 0;
@@ -38,12 +37,16 @@ bool WatchedLines::endBlock() {
     races |= (reads.at(line.number) & (written | updated)) |
              (writes.at(line.number) & (read | written | updated)) |
              (atomics.at(line.number) & (read | written));
+    if ((line.region->skimmed.at(line.number) & (written | updated)) != 0) {
+      for (Port* port : line.region->skimmers) port->watched = true;
+      setback = Setback::Retry;
+    }
     if (read != 0) reads[line.number] |= read;
     if (written != 0) writes[line.number] |= written;
     if (updated != 0) atomics[line.number] |= updated;
   }
   lines_.clear();
-  return races == 0;
+  return races != 0 ? Setback::GiveUp : setback;
 }
 
 }  // namespace gridstride::device::quick

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "device/quick/attempt.h"
 #include "device/quick/region.h"
 
 namespace gridstride::device::quick {
@@ -30,8 +31,9 @@ class WatchedLines {
   }
   Cell* cellsOf(const Line& line) { return &cells_[line.firstCell]; }
 
-  // Moves what the block has touched to its regions. False if that races with an earlier block.
-  bool endBlock();
+  // Moves what the block has touched to its regions. It must give up if that races with an earlier
+  // block, and retry if an unwatched read may have seen what it wrote.
+  Setback endBlock();
   // For when every cell's phase is to start again.
   void clearCells() { cells_.clear(); }
 

@@ -85,6 +85,38 @@ extern "C" __global__ void bytesAndArrays(unsigned char* out, const int* in, int
   if (n > 1) out[own()] += chosen;
 }
 
+// All read one field, and each writes another of its own.
+extern "C" __global__ void fieldsOfAStruct(int4* out, const int* in, int) {
+  const int4 me = out[own()];
+  int sum = me.x;
+  for (int k = 0; k < 3; ++k) sum += out[5000 * k].x;
+  out[own()].y = me.y + sum;
+}
+
+extern "C" __global__ void flag(int* out, const int* in, int n) {
+  if (in[own()] % 5 == 0) out[own() % 3] = n;
+}
+
+extern "C" __global__ void wrongFlagOfTwoValues(int* out, const int* in, int n) {
+  if (own() < 64) out[0] = n;
+  if (own() == kThreads - 1) out[0] = 0;
+}
+
+extern "C" __global__ void wrongReadOfAFlag(int* out, const int* in, int n) {
+  if (own() < 64) out[0] = n;
+  if (own() == kThreads - 1) out[1 + out[0] % 2] = n;
+}
+
+extern "C" __global__ void wrongLostUpdate(int* out, const int* in, int n) {
+  out[own() == kThreads - 1 ? 0 : own()] += n;
+}
+
+extern "C" __global__ void wrongTestAndSet(int* out, const int* in, int n) {
+  const int old = out[kThreads];
+  out[kThreads] = n;
+  out[own()] = old;
+}
+
 extern "C" __global__ void wrongFarWriters(int* out, const int* in, int) {
   out[own() == kThreads - 1 ? 0 : own()] = own();
 }

@@ -1,7 +1,9 @@
 // An address is nearly always a pointer plus a few 32-bit indices, each times a constant. Kept in
 // that form it needs no 64-bit arithmetic in any lane but one.
 #include <algorithm>
+#include <map>
 #include <string_view>
+#include <utility>
 
 #include "device/quick/code.h"
 #include "device/quick/translate/passes.h"
@@ -110,6 +112,26 @@ void formAddresses(Graph& graph) {
       node->in = std::move(sum.values);
       node->scales = std::move(sum.scales);
       node->offset += sum.offset;
+    }
+  }
+}
+
+void markRewrittenLoads(Graph& graph) {
+  for (const BasicBlock& block : graph.blocks) {
+    std::map<std::pair<std::uint64_t, std::vector<Value>>, std::vector<Node*>> loads;
+    for (Node* node : block.nodes) {
+      if (node->kind != Node::Kind::Access) continue;
+      auto& same =
+          loads[{node->offset, {node->in.begin(), node->in.begin() + node->scales.size()}}];
+      const AccessKind kind = node->transfer().kind;
+      if (kind == AccessKind::Read) same.push_back(node);
+      // Threads may all store one same value, which does not make their loads safe.
+      if (kind != AccessKind::Write || graph.makerOf(node->in.back()).block == kLaunchBlock)
+        continue;
+      for (Node* load : std::exchange(same, {})) {
+        load->rewritten =
+            load->scales == node->scales && load->transfer().bytes == node->transfer().bytes;
+      }
     }
   }
 }

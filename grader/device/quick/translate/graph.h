@@ -22,6 +22,8 @@ inline constexpr BlockId kLaunchBlock = 0, kWarpBlock = 1;
 struct Scale {
   std::uint64_t factor = 1;
   bool isSigned = false;
+
+  bool operator==(const Scale&) const = default;
 };
 
 struct Node {
@@ -55,6 +57,7 @@ struct Node {
   std::uint64_t offset = 0;
   std::vector<Scale> scales;
   const Site* site = nullptr;
+  bool rewritten = false;  // see AccessCode
 
   BlockId block = 0;
   std::size_t position = 0;  // in the listing's `nodes`

@@ -38,4 +38,7 @@ void pairInputs(Graph& graph);
 
 void hoistOutOfLoops(Graph& graph);
 
+// Finds the loads whose bytes their own block goes on to store, as in `x[i] += 1`.
+void markRewrittenLoads(Graph& graph);
+
 }  // namespace gridstride::device::quick

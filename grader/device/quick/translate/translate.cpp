@@ -192,8 +192,8 @@ void Emitter::describeAccess(const Node& node, Op& op) {
             : kind == AccessKind::Write ? Op::Kind::Store
                                         : Op::Kind::Atomic;
   op.number = code_.accesses.size();
-  AccessCode& access = code_.accesses.emplace_back(
-      AccessCode{&node.transfer(), node.site, node.offset, {}, {}, {}, !node.out.empty()});
+  AccessCode& access = code_.accesses.emplace_back(AccessCode{
+      &node.transfer(), node.site, node.offset, {}, {}, {}, !node.out.empty(), node.rewritten});
   for (std::size_t k = 0; k < node.scales.size(); ++k) {
     const auto [factor, isSigned] = node.scales[k];
     const Term term{slots_[node.in[k]], isSigned ? 1U << 31 : 0, factor};
@@ -229,6 +229,7 @@ std::optional<Code> translate(const Kernel& kernel) {
   hoistOutOfLoops(graph);
   simplify(graph);
   removeUnused(graph);
+  markRewrittenLoads(graph);
 
   Code code = Emitter(graph).take();
   std::uint64_t localBytes = 0;
