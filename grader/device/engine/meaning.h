@@ -23,6 +23,21 @@ struct Pointer {
   bool shared = false;  // the sum is 32 bits wide, and lies in the shared window
 };
 
+// A field of under 32 bits, on its way from one word to another.
+struct Field {
+  enum class Rest : std::uint8_t { Zero, Sign, Keep };  // the target's other bits
+
+  std::uint32_t moved(std::uint32_t to, std::uint32_t from) const {
+    const std::uint32_t top = from << (32 - width - fromBit);
+    if (rest == Rest::Sign) return static_cast<std::int32_t>(top) >> (32 - width);
+    const std::uint32_t kept = rest == Rest::Keep ? to & ~(((1U << width) - 1) << toBit) : 0;
+    return kept | top >> (32 - width) << toBit;
+  }
+
+  std::uint8_t toBit, fromBit, width;
+  Rest rest;
+};
+
 // What a step does when nothing is wrong, as data that quick/ can translate.
 namespace meaning {
 
@@ -40,7 +55,7 @@ struct Move {
 struct Compute {
   ops::Compute compute = nullptr;
   std::uint32_t flags = 0;
-  std::string spelling;              // "add.s64", if it is one instruction
+  std::string spelling;              // "add.s64"; or "field", whose flags are a Field
   std::vector<Reg> inputs, outputs;  // plane by plane
   std::vector<std::uint8_t> widths;  // how many planes each input has
 };
@@ -90,8 +105,10 @@ struct Call {
 struct Return {};
 struct Exit {};
 
-// __syncthreads().
-struct Barrier {};
+// __syncthreads(), if both its operands are 0.
+struct Barrier {
+  Reg number = kNoReg, threads = kNoReg;
+};
 
 }  // namespace meaning
 

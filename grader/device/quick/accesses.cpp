@@ -89,9 +89,7 @@ void requireDefinedGlobal(Port& port, const Spot& spot) {
 // An unwatched read of global memory.
 [[gnu::always_inline]] inline void Accesses::skim(Port& port, const Spot& spot) {
   Region& region = spot.region;
-  if (port.lastPattern == &spot.pattern && port.lastOffset == spot.offset) return;
-  port.lastPattern = &spot.pattern;
-  port.lastOffset = spot.offset;
+
   if (!region.allDefined && port.code->loads) requireDefinedGlobal(port, spot);
   if (port.code->rewritten) {
     return spot.pattern.forEachRun(0, [&](int /*lane*/, unsigned count, std::int64_t offset) {
@@ -212,22 +210,25 @@ void Accesses::requireDefinedShared(const Port& port, const Spot& spot) const {
 
 template <AccessKind Kind>
 [[gnu::always_inline]] inline void Accesses::check(Port& port, const Spot& spot) {
-  if (spot.region.space == Region::Space::Global) {
-    if (port.watched) {
-      watchGlobal<Kind>(port, spot);
-    } else if constexpr (Kind == AccessKind::Read) {
-      skim(port, spot);
-    } else {
-      mark<Kind>(port, spot);
-    }
-  } else if (spot.region.space == Region::Space::Parameter) {
-    return;
-  } else if (port.watched) {
-    watchShared<Kind>(port, spot);
-  } else if (spot.region.undefinedCells != 0) {
-    requireDefinedShared(port, spot);
-  }
+  if (spot.region.space == Region::Space::Parameter) return;
   if (counting_) count(port, spot);
+  if (spot.region.space == Region::Space::Shared && !port.watched) {
+    if (spot.region.undefinedCells != 0) requireDefinedShared(port, spot);
+    return;
+  }
+  // The same threads do the same again, and no other warp has run meanwhile.
+  if (port.lastStint == stint_ && port.lastOffset == spot.offset) return;
+  port.lastStint = stint_;
+  port.lastOffset = spot.offset;
+  if (spot.region.space == Region::Space::Shared) {
+    watchShared<Kind>(port, spot);
+  } else if (port.watched) {
+    watchGlobal<Kind>(port, spot);
+  } else if constexpr (Kind == AccessKind::Read) {
+    skim(port, spot);
+  } else {
+    mark<Kind>(port, spot);
+  }
 }
 
 void Accesses::load(std::size_t access, const Plane* registers, LaneMask lanes, Plane* out) {

@@ -24,6 +24,7 @@ class Accesses {
   void beginBatch(const Batch& batch) { batch_ = batch; }
   void beginBlock(std::uint64_t block);
   void switchTo(unsigned warp, LocalMemory& locals) {
+    ++stint_;
     warp_ = warp;
     locals_ = &locals;
   }
@@ -73,6 +74,7 @@ class Accesses {
   std::uint64_t block_ = 0;
   Phases phases_;
   unsigned warp_ = 0;
+  std::uint64_t stint_ = 0;  // counts the times that a warp has begun to run
   LocalMemory* locals_ = nullptr;
 
   Regions globals_;

@@ -131,7 +131,7 @@ void Accesses::watchAs(const Accesses& other) {
 
 Pattern& Accesses::relearn(Port& port, const Plane* registers, LaneMask lanes,
                            std::uint64_t& address) {
-  port.lastPattern = nullptr;
+  port.lastStint = 0;
   Pattern*& pattern = port.patterns[warp_];
   if (pattern == &port.common && pattern->lanes != 0) pattern = &patterns_.emplace_back();
   if (!pattern->learn(*port.code, registers, lanes, address)) giveUp();
@@ -192,7 +192,7 @@ void Accesses::admit(Port& port, std::uint64_t address) {
     if (first.site == nullptr) first = {port.code->site, block_};
   }
   port.region = &region;
-  port.lastPattern = nullptr;
+  port.lastStint = 0;
   port.base = region.base;
   port.limit = region.size - port.bytes + 1;
 }

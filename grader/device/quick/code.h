@@ -25,14 +25,14 @@ struct Op {
     Atomic,
     Source,  // sets `out` as Code::sources[number] says
     Require,
-    Aligned,
+    Clear,
     Converged,
     Enter,
     Leave,
   };
 
   ops::Compute compute = nullptr;
-  std::uint32_t number = 0;  // a computation's flags, or a local variable's number
+  std::uint32_t number = 0;  // as its node's
   Slot out = 0;
   std::array<Slot, ops::kMostInputs + 1> in{};
   Kind kind = Kind::Compute;

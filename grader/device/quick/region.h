@@ -94,9 +94,8 @@ struct Port {
   AccessKind kind = AccessKind::Read;
   bool watched = false;  // it stays so for later launches
   Writes::Value storedValue;
-  // Of its latest unwatched read. No pattern if that, or the region, has changed since.
-  std::uint64_t lastOffset = 0;
-  const Pattern* lastPattern = nullptr;
+  // Of its latest access. The stint is 0 if its pattern or its region has changed since.
+  std::uint64_t lastOffset = 0, lastStint = 0;
 
   // By warp. They share one until they prove to differ.
   std::array<Pattern*, kWarpSize> patterns{};

@@ -199,7 +199,8 @@ void Runner::runRareOp(const Op& op, const Plane* registers, LaneMask lanes, Lan
     case Op::Kind::Atomic: return accesses_.update(op.number, registers, lanes, out);
     case Op::Kind::Source: return readSource(code_.sources[op.number], *out);
     case Op::Kind::Require: return require([](std::uint32_t truth) { return truth != 0; });
-    case Op::Kind::Aligned: return require([](std::uint32_t low) { return low % 8 == 0; });
+    case Op::Kind::Clear:
+      return require([&](std::uint32_t bits) { return (bits & op.number) == 0; });
     case Op::Kind::Converged:
       return require([&](LaneMask members) { return (members & alive) == lanes; });
     case Op::Kind::Enter: return store_->locals.enter(op.number, lanes);

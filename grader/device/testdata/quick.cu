@@ -107,6 +107,24 @@ extern "C" __global__ void wrongReadOfAFlag(int* out, const int* in, int n) {
   if (own() == kThreads - 1) out[1 + out[0] % 2] = n;
 }
 
+__device__ char3 brighter(char3 pixel, int by) {
+  char3 other;
+  other.x = pixel.z + by;
+  other.y = pixel.x;
+  if (by != 0) other.z = pixel.y;
+  return other;
+}
+
+extern "C" __global__ void pixels(int* out, const char3* in, int n) {
+  const char3 pixel = brighter(in[own()], n);
+  __barrier_sync(0);
+  out[own()] = pixel.x + 3 * pixel.y - pixel.z;
+}
+
+extern "C" __global__ void wrongOtherBarrier(int* out, const int* in, int n) {
+  __barrier_sync(own() >= kThreads - kSide * 2 ? 1 : 0);
+}
+
 extern "C" __global__ void wrongLostUpdate(int* out, const int* in, int n) {
   out[own() == kThreads - 1 ? 0 : own()] += n;
 }

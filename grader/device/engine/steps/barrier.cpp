@@ -129,10 +129,8 @@ void decodeBarrier(Decoder& decoder, const ptx::Instruction& instruction) {
   step.threads =
       operands.size() > 1 ? decoder.input(operands[1], ptx::Type::U32) : decoder.constant(0);
   decoder.emit<Barrier>(step).effect = Effect::Barrier;
-  const Reg zero = decoder.constant(0);
-  if (step.waits && step.reduction == None && step.number == zero && step.threads == zero) {
-    decoder.describe(meaning::Barrier{});
-  }
+  if (step.waits && step.reduction == None)
+    decoder.describe(meaning::Barrier{step.number, step.threads});
 }
 
 const Family kBarriers = {{"bar", decodeBarrier}, {"barrier", decodeBarrier}};

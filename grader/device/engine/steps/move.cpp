@@ -15,21 +15,6 @@ void emitCopy(Decoder& decoder, Reg to, Reg from) {
   decoder.describe(meaning::Move{to, from, Count});
 }
 
-// A field of under 32 bits, on its way from one word to another.
-struct Field {
-  enum class Rest : std::uint8_t { Zero, Sign, Keep };  // the target's other bits
-
-  std::uint32_t moved(std::uint32_t to, std::uint32_t from) const {
-    const std::uint32_t top = from << (32 - width - fromBit);
-    if (rest == Rest::Sign) return static_cast<std::int32_t>(top) >> (32 - width);
-    const std::uint32_t kept = rest == Rest::Keep ? to & ~(((1U << width) - 1) << toBit) : 0;
-    return kept | top >> (32 - width) << toBit;
-  }
-
-  std::uint8_t toBit, fromBit, width;
-  Rest rest;
-};
-
 void moveFields(const Plane* const* in, Plane* __restrict out, LaneMask /*active*/,
                 std::uint32_t flags) {
   const auto field = std::bit_cast<Field>(flags);
@@ -72,6 +57,7 @@ void emitField(Decoder& decoder, Reg to, std::uint8_t toBit, Reg from, std::uint
   decoder.emit<MoveField>(to, from, field);
   decoder.describe(meaning::Compute{.compute = moveFields,
                                     .flags = std::bit_cast<std::uint32_t>(field),
+                                    .spelling = "field",
                                     .inputs = {rest == Field::Rest::Keep ? to : from, from},
                                     .outputs = {to},
                                     .widths = {1, 1}});

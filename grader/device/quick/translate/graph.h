@@ -41,7 +41,7 @@ struct Node {
     Exchange,   // a Compute that depends on which lanes are there
     Access,     // the inputs that `scales` has, and then what it stores
     Require,    // that its input is true
-    Aligned,    // that its input is a multiple of 8
+    Clear,      // that its input has none of the bits of `number`
     Converged,  // that its input names the lanes that are there
     Test,       // the condition of its block's branch
     Enter,      // the life of the local variable `number` begins
@@ -50,7 +50,7 @@ struct Node {
 
   Kind kind = Kind::Move;
   std::vector<Value> in, out;
-  std::uint32_t number = 0;
+  std::uint32_t number = 0;  // for a computation, its flags
   const Meaning* meaning = nullptr;
 
   // An access's address is this plus each scaled input.

@@ -181,14 +181,17 @@ void Lister::listStep(const Instance& instance, Pc pc) {
     end(Ending::Jump, instance.labels + instance.routine.steps.size());
   } else if (std::holds_alternative<meaning::Exit>(meaning)) {
     end(Ending::Exit);
-  } else if (std::holds_alternative<meaning::Barrier>(meaning)) {
+  } else if (const auto* barrier = std::get_if<meaning::Barrier>(&meaning)) {
+    for (const Reg operand : {barrier->number, barrier->threads}) {
+      add({.kind = Node::Kind::Clear, .in = {read(instance, operand)}, .number = ~0U});
+    }
     end(Ending::Barrier, instance.labels + pc + 1);
   } else if (std::holds_alternative<meaning::Transfer>(meaning)) {
     listTransfer(instance, site, meaning);
   } else if (std::holds_alternative<meaning::Collective>(meaning)) {
     listCollective(instance, meaning);
   } else if (const auto* aligned = std::get_if<meaning::Aligned>(&meaning)) {
-    add({.kind = Node::Kind::Aligned, .in = {read(instance, aligned->low)}});
+    add({.kind = Node::Kind::Clear, .in = {read(instance, aligned->low)}, .number = 7});
   } else if (!std::holds_alternative<meaning::Nothing>(meaning) && !listValues(instance, meaning)) {
     end(Ending::GiveUp);
   }
@@ -238,6 +241,7 @@ void Lister::listCollective(const Instance& instance, const Meaning& meaning) {
   add({.kind = Node::Kind::Exchange,
        .in = read(instance, exchange.inputs),
        .out = std::move(outputs),
+       .number = exchange.flags,
        .meaning = &meaning});
   add({.kind = Node::Kind::Require, .in = {sound}});
 }
@@ -250,6 +254,7 @@ bool Lister::listValues(const Instance& instance, const Meaning& meaning) {
     add({.kind = Node::Kind::Compute,
          .in = read(instance, compute->inputs),
          .out = written(instance, compute->outputs),
+         .number = compute->flags,
          .meaning = &meaning});
   } else if (const auto* given = std::get_if<meaning::Given>(&meaning)) {
     add({.kind = Node::Kind::Given, .out = {instance.variables + given->to}, .meaning = &meaning});

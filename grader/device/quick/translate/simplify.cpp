@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -56,6 +57,11 @@ class Simplifier {
   bool isReplaced(Node& node, BasicBlock& block) {
     if (node.kind == Node::Kind::Phi) return choosesNothing(node);
     if (node.kind == Node::Kind::Test) skipNegations(node, block);
+    if (node.kind == Node::Kind::Clear) {
+      const Node& maker = graph_.makerOf(node.in[0]);
+      return maker.kind == Node::Kind::Constant && (maker.number & node.number) == 0;
+    }
+    if (isField(node)) skipPacking(node);
     if (node.kind == Node::Kind::Compute && (isFolded(node) || onlyResizes(node))) return true;
     return node.isMovable() && isRepeated(node);
   }
@@ -75,6 +81,27 @@ class Simplifier {
     }
   }
 
+  static bool isField(const Node& node) {
+    return node.kind == Node::Kind::Compute && node.computation().spelling == "field";
+  }
+
+  // A struct of bytes or halves is passed in words whose other bits nothing sets. A field is taken
+  // from where it came from, so that nothing uses such a word.
+  void skipPacking(Node& take) const {
+    auto taken = std::bit_cast<Field>(take.number);
+    while (taken.rest != Field::Rest::Keep && isField(graph_.makerOf(take.in[1]))) {
+      const Node& put = graph_.makerOf(take.in[1]);
+      const auto field = std::bit_cast<Field>(put.number);
+      const bool same = field.toBit == taken.fromBit && field.width == taken.width;
+      const bool apart =
+          field.toBit >= taken.fromBit + taken.width || taken.fromBit >= field.toBit + field.width;
+      if (field.rest != Field::Rest::Keep || (!same && !apart)) break;
+      take.in.assign(2, resolved(put.in[same ? 1 : 0]));
+      if (same) taken.fromBit = field.fromBit;
+    }
+    take.number = std::bit_cast<std::uint32_t>(taken);
+  }
+
   bool isFolded(const Node& node) {
     std::vector<Plane> inputs;
     for (const Value input : node.in) {
@@ -88,7 +115,7 @@ class Simplifier {
     for (const unsigned width : computation.widths)
       starts.push_back(std::exchange(next, next + width));
     std::vector<Plane> outputs(node.out.size());
-    computation.compute(starts.data(), outputs.data(), laneBit(0), computation.flags);
+    computation.compute(starts.data(), outputs.data(), laneBit(0), node.number);
     std::vector<Value> values;
     values.reserve(outputs.size());
     for (const Plane& output : outputs) values.push_back(graph_.constant(output.lane[0]));
@@ -105,14 +132,14 @@ class Simplifier {
     node.out = {node.out[1]};
     node.in.push_back(graph_.constant(31));
     node.meaning = &signOfWord();
+    node.number = node.computation().flags;
     return false;
   }
 
   bool isRepeated(const Node& node) {
-    Key key{0, 0, node.out.size(), node.in};
+    Key key{0, node.number, node.out.size(), node.in};
     if (node.kind == Node::Kind::Compute) {
       std::get<0>(key) = reinterpret_cast<std::uintptr_t>(node.computation().compute);
-      std::get<1>(key) = node.computation().flags;
     }
     const auto [earlier, added] = seen_.try_emplace(std::move(key), &node);
     return !added && replace(node, earlier->second->out);

@@ -10,7 +10,7 @@ namespace gridstride::device::quick {
 namespace {
 
 // A pointer that is kept in a local variable shows what it points at only once that is promoted.
-constexpr int kMostPromotions = 4;
+constexpr int kMostPromotions = 6;
 constexpr std::uint64_t kMostLocalBytes = 16 << 10;
 
 void copyPair(const Plane* const* in, Plane* out, LaneMask /*active*/, std::uint32_t /*flags*/) {
@@ -163,7 +163,7 @@ Op Emitter::opOf(const Node& node) {
     case Node::Kind::Exchange: describeComputation(node, op); break;
     case Node::Kind::Access: describeAccess(node, op); break;
     case Node::Kind::Require: op.kind = Op::Kind::Require; break;
-    case Node::Kind::Aligned: op.kind = Op::Kind::Aligned; break;
+    case Node::Kind::Clear: op.kind = Op::Kind::Clear; break;
     case Node::Kind::Converged: op.kind = Op::Kind::Converged; break;
     case Node::Kind::Enter: op.kind = Op::Kind::Enter; break;
     case Node::Kind::Leave: op.kind = Op::Kind::Leave; break;
@@ -178,7 +178,7 @@ Op Emitter::opOf(const Node& node) {
 void Emitter::describeComputation(const Node& node, Op& op) const {
   const meaning::Compute& computation = node.computation();
   op.compute = computation.compute;
-  op.number = computation.flags;
+
   std::size_t plane = 0, input = 0;
   for (const unsigned width : computation.widths) {
     op.in.at(input++) = slots_[node.in[std::exchange(plane, plane + width)]];
