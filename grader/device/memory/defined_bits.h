@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "device/memory/pages.h"
 
@@ -27,6 +28,19 @@ class DefinedBits {
     if (!all()) forEachWord(first, count, [](Word& word, Word mask) { word |= mask; });
   }
   void clear(std::uint64_t first, std::uint64_t count);
+
+  // The same for many short ranges. `surelyHas` may miss one that crosses a multiple of 64.
+  bool surelyHas(std::span<const std::uint64_t> firsts, unsigned count) const {
+    if (all()) return true;
+    const Word wanted = kFull >> (64 - count);
+    Word found = wanted;
+    for (const std::uint64_t first : firsts) found &= words()[first / 64] >> first % 64;
+    return found == wanted;
+  }
+  void set(std::span<const std::uint64_t> firsts, unsigned count) {
+    if (surelyHas(firsts, count)) return;
+    for (const std::uint64_t first : firsts) set(first, count);
+  }
 
   // A bit for each bit of up to 8 bytes, set if it is defined.
   std::uint64_t bitsAt(std::uint64_t first, unsigned count) const;

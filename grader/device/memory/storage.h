@@ -21,6 +21,12 @@ class Storage {
   void define(std::uint64_t position, std::uint64_t count) const {
     allocation_.defined_.set(position, count);
   }
+  bool areSurelyDefined(std::span<const std::uint64_t> positions, unsigned count) const {
+    return allocation_.defined_.surelyHas(positions, count);
+  }
+  void define(std::span<const std::uint64_t> positions, unsigned count) const {
+    allocation_.defined_.set(positions, count);
+  }
   std::uint64_t definedBits(std::uint64_t position, unsigned count) const {
     return allocation_.defined_.bitsAt(position, count);
   }

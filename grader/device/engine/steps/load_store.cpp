@@ -74,11 +74,8 @@ class Load final : public MemoryStep {
   static constexpr std::uint32_t kAllBits = static_cast<Piece>(~0U);
 
   bool isDefined(const Storage& storage, const MemoryRequest& request) const {
-    if (storage.allDefined()) return true;
     if (request.consecutive) return storage.isDefined(request.positions[0], kWarpSize * bytes());
-    bool all = true;
-    for (const std::uint64_t at : request.positions) all &= storage.isDefined(at, bytes());
-    return all;
+    return storage.areSurelyDefined(request.positions, bytes());
   }
 
   void loadUndefined(Cursor& cursor, const MemoryRequest& request, unsigned piece) const {
@@ -118,6 +115,8 @@ class Store final : public MemoryStep {
       const bool dense = request.consecutive && from_.count == 1;
       if (request.consecutive) {
         storage.define(request.positions[0], kWarpSize * bytes());
+      } else if (request.lanes == kAllLanes) {
+        storage.define(request.positions, bytes());
       } else if (!storage.allDefined()) {
         forEachLane(request.lanes,
                     [&](int lane) { storage.define(request.positions[lane], bytes()); });
