@@ -40,7 +40,10 @@ endif()
 
 # conda-forge has cpp-httplib's header alone. Debian builds it as a library, whose flags must match.
 find_package(httplib QUIET CONFIG)
-if(NOT httplib_FOUND)
+if(httplib_FOUND)
+  # Before glibc 2.34, getaddrinfo_a is in a library of its own.
+  target_link_libraries(httplib::httplib INTERFACE anl)
+else()
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
   add_library(httplib::httplib ALIAS PkgConfig::httplib)
