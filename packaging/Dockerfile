@@ -6,8 +6,9 @@ COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
 COPY --from=micromamba /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt
 COPY . /channel
 # An image runs on other processors than the one that builds it.
+ARG PROCESSOR=portable
 RUN micromamba create --yes --prefix /opt/gridstride --override-channels \
-    --channel file:///channel --channel conda-forge "gridstride=*=portable_*"
+    --channel file:///channel --channel conda-forge "gridstride=*=${PROCESSOR}_*"
 
 FROM debian:12-slim
 COPY --from=install /opt/gridstride /opt/gridstride

@@ -57,6 +57,12 @@ step_RUN() { inside sh -c "$text"; }
 # shellcheck disable=SC2016 # the image's shell expands it
 step_ENV() { mapfile -t variables < <(inside sh -c "export $text; env -u HOME -u USER -u PWD"); }
 
+# A variable of this script's environment takes the place of --build-arg.
+step_ARG() {
+  local name=${1%%=*}
+  variables+=("$name=${!name-${1#*=}}")
+}
+
 step_USER() { user=$1; }
 
 step_WORKDIR() { mkdir -p "$root/$1" && directory=$1; }
