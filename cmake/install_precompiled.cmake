@@ -6,7 +6,9 @@ set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 file(REMOVE_RECURSE "${root}/share/gridstride/precompiled" "${work}")
 if((packaging OR DEFINED ENV{GRIDSTRIDE_PRECOMPILE}) AND EXISTS "${root}/share/gridstride/course")
   message(STATUS "Compiling the lessons' cases")
-  execute_process(COMMAND "${CMAKE_COMMAND}" -E env "GRIDSTRIDE_CACHE=${work}/cache"
+  # conda's builders set LD_RUN_PATH, which the linker would write into each file.
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E env --unset=LD_RUN_PATH
+                          "GRIDSTRIDE_CACHE=${work}/cache"
                           "GRIDSTRIDE_PRECOMPILE_INTO=${work}/precompiled" "${root}/bin/grader" all
                           --prepare --course "${root}/share/gridstride/course"
                   COMMAND_ERROR_IS_FATAL ANY)

@@ -60,7 +60,7 @@ int main() {
   cudaFree(a);
 }
 CUDA
-expect 1 "overrun.cu:1: out-of-bounds" run overrun.cu --html overrun.html
+expect 1 "overrun.cu:1: out-of-bounds" run overrun.cu
 sed -i 's/31 \*/32 */' overrun.cu
 expect 0 "" run overrun.cu
 serve_the_page
