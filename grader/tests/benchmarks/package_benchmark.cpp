@@ -6,12 +6,12 @@
 
 #include <chrono>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/text.h"
 #include "sandbox/process.h"
 
 namespace gridstride::benchmarks {
@@ -31,7 +31,7 @@ double timeStep(std::string_view name, const fs::path& home, std::vector<std::st
   const auto start = std::chrono::steady_clock::now();
   const sandbox::Outcome outcome = sandbox::run(command);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  if (words.empty() ? !outcome.succeeded() : !contains(outcome.out, words)) {
+  if (words.empty() ? !outcome.succeeded() : outcome.out.find(words) == std::string::npos) {
     throw Error(fmt::format("{} failed:\n{}", name, outcome.out));
   }
   fmt::print("{:<15} {:5.1f} s\n", name, taken.count());
