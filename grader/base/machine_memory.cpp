@@ -29,9 +29,9 @@ struct GroupFiles {
   std::string_view controller, folder, limit, usage, activeCache, inactiveCache;
 };
 constexpr std::array<GroupFiles, 2> kGroupFiles = {{
-    {"::", "sys/fs/cgroup", "memory.max", "memory.current", "active_file", "inactive_file"},
-    {":memory:", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
-     "total_active_file", "total_inactive_file"},
+    {"::", "sys/fs/cgroup", "max", "current", "active_file", "inactive_file"},
+    {":memory:", "sys/fs/cgroup/memory", "limit_in_bytes", "usage_in_bytes", "total_active_file",
+     "total_inactive_file"},
 }};
 
 // The file's first word, or the second of the line that begins with `key`.
@@ -45,11 +45,14 @@ std::optional<std::uint64_t> figureIn(const fs::path& file, std::string_view key
 }
 
 void keepWithinGroup(const fs::path& group, const GroupFiles& files, MachineMemory& memory) {
-  const auto limit = figureIn(group / files.limit);
+  const auto fileOf = [&](std::string_view name) {
+    return (group / "memory").replace_extension(name);
+  };
+  const auto limit = figureIn(fileOf(files.limit));
   if (!limit || *limit >= std::numeric_limits<std::int64_t>::max() / 2) return;
-  std::uint64_t held = figureIn(group / files.usage).value_or(0);
+  std::uint64_t held = figureIn(fileOf(files.usage)).value_or(0);
   for (const std::string_view cache : {files.activeCache, files.inactiveCache}) {
-    held -= std::min(held, figureIn(group / "memory.stat", cache).value_or(0));
+    held -= std::min(held, figureIn(fileOf("stat"), cache).value_or(0));
   }
   memory.total = std::min(memory.total, *limit);
   memory.available = std::min(memory.available, *limit - std::min(*limit, held));

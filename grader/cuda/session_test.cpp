@@ -197,6 +197,10 @@ void namesItsLimits(SessionOptions options) {
   Session hoarding(options);
   EXPECT_EQ(call(hoarding, "hoard").kind, Ending::Kind::Crashed);
   EXPECT_EQ(hoarding.findings().at(0).where.line, 113);
+
+  Session large(options);
+  EXPECT_THAT([&] { call(large, "fillOneArray"); },
+              testing::ThrowsMessage<Error>(HasSubstr("needs more than 150 MiB")));
 }
 
 void survivesAHostileWorker(const SessionOptions& options) {

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "cuda/checks/check.h"
+#include "cuda/operations/repeats.h"
 #include "device/memory/naming.h"
 
 namespace gridstride::cuda {
@@ -46,6 +47,7 @@ State::State(const RuntimeOptions& given, Transport& transport)
       channel(transport, given.namer),
       sharedFile(given.memoryBytes),
       device(given.memoryBytes),
+      repeats(std::make_unique<Repeats>(*this)),
       modules(given.modules.size()),
       budgetLeft(given.budget) {
   for (const auto& [name, make] : allChecks()) checks.push_back(make(*this));
@@ -233,6 +235,12 @@ std::uint64_t State::elementSizeOf(const device::Allocation& allocation) {
   const AllocationRecord* record = recordOf(&allocation);
   return record != nullptr && record->elementSize != 0 ? record->elementSize
                                                        : allocation.label.type.elementSize;
+}
+
+Message nameOfHostArray(const std::string& name, const SourceLine& madeAt) {
+  if (!name.empty()) return Message::plain(name);
+  if (!madeAt) return msg("copy.host-array");
+  return msg("copy.host-array-of-line", {{"line", madeAt.line}});
 }
 
 Message roleOfRefused(std::uint64_t bytes) {

@@ -20,6 +20,7 @@
 namespace gridstride::cuda {
 
 class Check;
+class Repeats;
 
 // Ends the session. Its finding has been made.
 struct Stop {
@@ -77,6 +78,7 @@ struct State {
   SharedFile sharedFile;
   device::Device device;
   Schedule schedule;
+  std::unique_ptr<Repeats> repeats;
 
   std::map<const device::Allocation*, AllocationRecord> records;  // freed ones too
   std::map<std::uint64_t, AllocationRecord*> liveRecords;         // by address
@@ -86,7 +88,7 @@ struct State {
   std::uint64_t heapBytes = device::Launch{}.heapBytes;
   std::uint64_t stackBytes = kTarget.stackPerThread;  // as it was set; see resources/stack_limit.h
   std::uint64_t printBufferBytes = kPrintBufferBytes;
-  SourceLine hostHeapGrewAt;                 // lately, and by a long way
+  std::vector<SourceLine> hostHeapGrewAt;    // each time by a long way
   std::optional<RelatedLine> refusedMalloc;  // the first, which a null pointer may come from
 
   std::vector<LoadedModule> modules;
@@ -181,6 +183,9 @@ struct State {
 
 // Adds the line to those that take part in the finding, if it is known.
 void relate(Finding& finding, const SourceLine& where, Message role);
+
+// What host code calls it, or else the line that made it.
+Message nameOfHostArray(const std::string& name, const SourceLine& madeAt);
 
 // That of an allocation which failed.
 Message roleOfRefused(std::uint64_t bytes);

@@ -14,11 +14,7 @@
 namespace gridstride::cuda {
 namespace {
 
-Message nameOfBlock(const HeapBlock& block) {
-  if (!block.name.empty()) return Message::plain(block.name);
-  if (!block.madeAt) return msg("copy.host-array");
-  return msg("copy.host-array-of-line", {{"line", block.madeAt.line}});
-}
+Message nameOfBlock(const HeapBlock& block) { return nameOfHostArray(block.name, block.madeAt); }
 
 Finding outside(Message element, bool write, Message name, Message extent, Message advice) {
   return {.code = Code::OutOfBounds,
@@ -112,12 +108,12 @@ const Handlers kBoundsHandlers{forbiddenUse, badIndex};
 
 Message elementOf(const HeapBlock& block, std::uint64_t address) {
   const auto offset = static_cast<std::int64_t>(address - block.base);
-  const auto size = static_cast<std::int64_t>(block.elementSize);
-  if (block.name.empty() || size == 0) {
+  if (block.name.empty() || block.elementSize == 0) {
     return msg("allocation.byte", {{"offset", offset}, {"name", nameOfBlock(block)}});
   }
-  const std::int64_t index = offset / size - (offset % size < 0 ? 1 : 0);
-  return Message::plain(block.name + '[' + std::to_string(index) + ']');
+  const device::Allocation array(device::MemoryKind::Pinned, device::Address{}, std::uint64_t{0},
+                                 {block.name, {.elementSize = block.elementSize}});
+  return device::elementOf(array, offset);
 }
 
 std::optional<Finding> strayAccess(State& state, std::uint64_t address, bool write) {

@@ -110,7 +110,7 @@ Status hostFree(State& state, Request<protocol::HostFree>& free) {
 Status heapNote(State& state, Request<protocol::HeapNote>& note) {
   const SourceLine& where = note.call.where;
   if (note.refused == 0) {
-    state.hostHeapGrewAt = where;
+    state.hostHeapGrewAt.push_back(where);
   } else if (where && !state.refusedMalloc) {
     state.refusedMalloc = {where, roleOfRefused(note.bytes)};
   }

@@ -63,8 +63,7 @@ class KernelInputs : public Check {
   Message nameOf(const Copy& copy, std::uint64_t source) {
     if (!copy.from.pageable()) return state_.elementOf(*copy.from.allocation, source);
     if (const auto block = state_.channel.blockNear(source)) return elementOf(*block, source);
-    const std::string& name = copy.from.object.name;
-    return name.empty() ? msg("copy.host-array") : Message::plain(name);
+    return nameOfHostArray(copy.from.object.name, {});
   }
 
   bool ofThrust_ = false;       // the kernel that is running

@@ -148,7 +148,10 @@ UndefinedValues::Ranges UndefinedValues::undefinedOf(const Call& call,
   std::uint64_t number = 0;
   for (auto at = offsets.begin; const auto first = from.firstUndefined(at, offsets.end - at);) {
     at = from.firstDefined(*first, offsets.end - *first).value_or(offsets.end);
-    for (auto word = wordOf(*first + kWord - 1); word + kWord <= at; word += kWord) {
+    // Without origins, the whole run has one source.
+    const std::uint64_t begin = wordOf(*first + kWord - 1);
+    const std::uint64_t step = from.hasOrigins() ? kWord : wordOf(at) - std::min(begin, wordOf(at));
+    for (std::uint64_t word = begin; word + kWord <= at; word += step) {
       auto origin = from.originAt(word);
       if (const device::Site* load = origin ? origin->site : nullptr; site != load) {
         site = load;
@@ -158,7 +161,7 @@ UndefinedValues::Ranges UndefinedValues::undefinedOf(const Call& call,
           ranges.back().poison != number) {
         ranges.push_back({hostBase + word, hostBase + word, number});
       }
-      ranges.back().end += kWord;
+      ranges.back().end += step;
     }
   }
   return ranges;

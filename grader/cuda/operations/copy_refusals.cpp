@@ -38,11 +38,7 @@ Message titleOf(State& state, const Side& side) {
   return msg("copy.named-side", {{"side", roleOf(side)}, {"name", name}});
 }
 
-Message nameOf(const HostObject& object) {
-  if (!object.name.empty()) return Message::plain(object.name);
-  if (!object.where) return msg("copy.host-array");
-  return msg("copy.host-array-of-line", {{"line", object.where.line}});
-}
+Message nameOf(const HostObject& object) { return nameOfHostArray(object.name, object.where); }
 
 // The mistake of writing &pointer, as cudaMalloc wants it.
 std::optional<Finding> addressOfPointer(State& state, const Side& side) {

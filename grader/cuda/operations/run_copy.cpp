@@ -1,5 +1,8 @@
 // Moves the bytes of copies and fills.
 #include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
 
 #include "cuda/operations/steps.h"
 
@@ -24,6 +27,17 @@ std::uint64_t withinRoom(const Side& side, std::uint64_t at, std::uint64_t count
   return at < side.room ? std::min(count, side.room - at) : 0;
 }
 
+// Of a side in the worker. What lies past the end of its object reads as zeros, and is not written.
+bool readSide(State& state, const Side& side, std::uint64_t at, std::span<std::byte> bytes) {
+  const std::uint64_t own = withinRoom(side, at, bytes.size());
+  std::ranges::fill(bytes.subspan(own), std::byte{});
+  return state.channel.read(side.address + at, bytes.first(own));
+}
+
+bool writeSide(State& state, const Side& side, std::uint64_t at, std::span<const std::byte> bytes) {
+  return state.channel.write(side.address + at, bytes.first(withinRoom(side, at, bytes.size())));
+}
+
 // Gives the side whose host memory turned out not to be there, if any.
 const Side* moveRow(State& state, const Copy& copy, std::uint64_t row, std::uint64_t count) {
   const Side &to = copy.to, &from = copy.from;
@@ -32,24 +46,19 @@ const Side* moveRow(State& state, const Copy& copy, std::uint64_t row, std::uint
     to.allocation->copy(to.offset() + toAt, *from.allocation, from.offset() + fromAt, count);
     return nullptr;
   }
+  if (!from.inWorker()) {
+    const auto bytes = from.allocation->bytes().subspan(from.offset() + fromAt, count);
+    return writeSide(state, to, toAt, bytes) ? nullptr : &to;
+  }
+  if (!to.inWorker()) {
+    const auto bytes = to.allocation->overwrite(to.offset() + toAt, count);
+    return readSide(state, from, fromAt, bytes) ? nullptr : &from;
+  }
   std::vector<std::byte> staged;
-  for (std::uint64_t done = 0; done < count; done += protocol::kMaxPayload) {
-    const std::uint64_t size = std::min<std::uint64_t>(count - done, protocol::kMaxPayload);
-    std::span<const std::byte> piece;
-    if (from.inWorker()) {
-      staged.assign(size, std::byte{});
-      const auto own = std::span(staged).first(withinRoom(from, fromAt + done, size));
-      if (!state.channel.read(from.address + fromAt + done, own)) return &from;
-      piece = staged;
-    } else {
-      piece = from.allocation->bytes().subspan(from.offset() + fromAt + done, size);
-    }
-    if (!to.inWorker()) {
-      to.allocation->write(to.offset() + toAt + done, piece);
-    } else if (!state.channel.write(to.address + toAt + done,
-                                    piece.first(withinRoom(to, toAt + done, size)))) {
-      return &to;
-    }
+  for (std::uint64_t done = 0; done < count; done += staged.size()) {
+    staged.resize(std::min<std::uint64_t>(count - done, protocol::kMaxPayload));
+    if (!readSide(state, from, fromAt + done, staged)) return &from;
+    if (!writeSide(state, to, toAt + done, staged)) return &to;
   }
   return nullptr;
 }

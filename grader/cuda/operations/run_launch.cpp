@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/machine_memory.h"
 #include "cuda/operations/launch_refusal.h"
+#include "cuda/operations/repeats.h"
 #include "cuda/operations/steps.h"
 #include "cuda/resources/stack_limit.h"
 
@@ -65,8 +67,9 @@ std::vector<device::Allocation*> liveMemory(const State& state) {
   return memory;
 }
 
-device::LaunchResult simulate(State& state, const Launch& operation, const SourceLine& where,
-                              FootprintTracker& tracker) {
+Simulation simulate(State& state, const Launch& operation, const SourceLine& where,
+                    const Footprint& others) {
+  FootprintTracker tracker(others);
   const LoadedKernel& kernel = *operation.kernel;
   device::Launch launch{.shape = operation.shape,
                         .arguments = operation.arguments,
@@ -77,19 +80,33 @@ device::LaunchResult simulate(State& state, const Launch& operation, const Sourc
                         .count = state.options.count || state.eventsMade > 0,
                         .observers = {&tracker}};
   const std::uint64_t room = std::min(state.printBufferBytes, kMostPrinted);
-  bool cut = false;
+  bool printed = false, cut = false;
   launch.print = [&](std::string_view text) {
+    printed = true;
     cut = cut || state.printed.size() + text.size() > room;
     if (!cut) state.printed += text;
   };
   const std::vector<device::Allocation*> memory = liveMemory(state);
   const LaunchContext context{kernel.name, *kernel.code, launch, memory};
   if (state.options.beforeLaunch) state.options.beforeLaunch(context);
+  launch.progress = [shown = std::move(launch.progress)](std::uint64_t blocksDone) {
+    expectMemoryUse();
+    if (shown) shown(blocksDone);
+  };
   Resources* resources = state.options.resources.get();
   CallStack* stack = resources != nullptr ? resources->stackOf(codeOf(state, kernel)) : nullptr;
   if (stack != nullptr) stack->begin(stackLimit(state));
   launch.stack = stack;
-  device::LaunchResult result = state.device.run(*kernel.code, launch);
+  const bool watched = launch.observers.size() > 1;
+  Simulation simulation = state.repeats->run(kernel, launch, watched, others, [&] {
+    return Simulation{state.device.run(*kernel.code, launch),
+                      tracker.footprint(),
+                      tracker.clashes(),
+                      tracker.firstLines(),
+                      tracker.signalsHost(),
+                      printed};
+  });
+  device::LaunchResult& result = simulation.result;
   if (stack != nullptr) stack->explain(result);
   if (state.options.afterLaunch) state.options.afterLaunch(context, result);
   if (cut && result.outcome == device::Outcome::Completed) {
@@ -100,7 +117,7 @@ device::LaunchResult simulate(State& state, const Launch& operation, const Sourc
                   .advice = msg("call.advice.output-cut")});
   }
   state.budgetLeft -= std::min(state.budgetLeft, result.warpInstructions);
-  return result;
+  return simulation;
 }
 
 }  // namespace
@@ -121,16 +138,16 @@ Verdict run(State& state, Call& call, const Launch& launch, Work& work) {
   kernel.sizedStack = true;
   const std::vector<const Work*> beside = state.schedule.unorderedWith(call.stream);
   state.charge(kLaunchCost + beside.size(), call.where);
-  FootprintTracker tracker(footprintOf(beside));
   fillMirrors(state, call.where);
-  device::LaunchResult result = simulate(state, launch, call.where, tracker);
+  Simulation simulation = simulate(state, launch, call.where, footprintOf(beside));
+  device::LaunchResult& result = simulation.result;
 
   work.what = msg("session.kernel", {{"name", kernel.name}});
-  work.footprint = tracker.footprint();
-  work.clashes = tracker.clashes();
-  work.firstLines = tracker.firstLines();
+  work.footprint = std::move(simulation.footprint);
+  work.clashes = std::move(simulation.clashes);
+  work.firstLines = std::move(simulation.firstLines);
   const bool atomics = kernel.sharesAtomics && !work.footprint[device::AccessKind::Atomic].empty();
-  work.watched = !atomics && !tracker.signalsHost() && work.footprint.reachesHost();
+  work.watched = !atomics && !simulation.signalsHost && work.footprint.reachesHost();
   for (const Finding& finding : result.findings) {
     if (finding.code == Code::UninitializedRead) work.undefinedReads.push_back(finding.where);
   }

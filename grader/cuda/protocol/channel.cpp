@@ -4,6 +4,8 @@
 #include <climits>
 #include <cstring>
 
+#include "base/machine_memory.h"
+
 namespace gridstride::cuda {
 namespace {
 
@@ -25,6 +27,7 @@ Packet Channel::receive() {
     }
     message.payload.resize(header.size);
     transport_.read(message.payload);
+    workerWaits_ = true;
     if (!message.is<protocol::NameFile>()) return message;
 
     const bool isPath =
@@ -36,6 +39,7 @@ Packet Channel::receive() {
 }
 
 void Channel::transmit(protocol::Header header, std::string_view payload) {
+  workerWaits_ = false;
   header.size = payload.size();
   std::string bytes(reinterpret_cast<const char*>(&header), sizeof header);
   transport_.write(bytes += payload);
@@ -54,6 +58,8 @@ SourceLine Channel::lineOf(std::uint64_t file, std::uint64_t line) const {
 bool Channel::read(std::uint64_t address, std::span<std::byte> bytes) {
   for (std::size_t done = 0; done < bytes.size(); done += kMaxPayload) {
     const std::size_t size = std::min(bytes.size() - done, kMaxPayload);
+    expectMemoryUse(size);
+    if (workerWaits_ && transport_.readMemory(address + done, bytes.subspan(done, size))) continue;
     const auto piece = ask(protocol::Read{address + done, size});
     if (piece.succeeded == 0) return false;
     if (piece.payload.size() != size) throw ProtocolViolation{};
@@ -65,6 +71,8 @@ bool Channel::read(std::uint64_t address, std::span<std::byte> bytes) {
 bool Channel::write(std::uint64_t address, std::span<const std::byte> bytes) {
   for (std::size_t done = 0; done < bytes.size(); done += kMaxPayload) {
     const std::string_view piece = asText(bytes).substr(done, kMaxPayload);
+    expectMemoryUse(piece.size());
+    if (workerWaits_ && transport_.writeMemory(address + done, asBytes(piece))) continue;
     if (ask(protocol::Write{address + done}, piece).succeeded == 0) return false;
   }
   return true;

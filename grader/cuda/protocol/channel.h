@@ -14,12 +14,20 @@ namespace gridstride::cuda {
 struct WorkerGone {};
 struct ProtocolViolation {};
 
-// The bytes to and from a worker. Each member throws WorkerGone if it cannot do all of it.
+// The bytes to and from a worker. read() and write() throw WorkerGone if they cannot do all.
 class Transport {
  public:
   virtual ~Transport() = default;
   virtual void read(std::span<char> bytes) = 0;
   virtual void write(std::span<const char> bytes) = 0;
+
+  // The worker's memory, without its help. False unless all of it was moved, for whatever reason.
+  virtual bool readMemory(std::uint64_t /*address*/, std::span<std::byte> /*bytes*/) {
+    return false;
+  }
+  virtual bool writeMemory(std::uint64_t /*address*/, std::span<const std::byte> /*bytes*/) {
+    return false;
+  }
 };
 
 struct Packet {
@@ -103,6 +111,7 @@ class Channel {
   Transport& transport_;
   device::SourceNamer namer_;
   std::vector<std::string> files_;
+  bool workerWaits_ = false;  // it has carried out all that it was sent, so its memory is settled
 };
 
 inline std::string_view asText(std::span<const std::byte> bytes) {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdint>
 #include <utility>
+#include <vector>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace gridstride::cuda {
@@ -12,6 +15,7 @@ namespace {
 using Limit = sandbox::Ending;
 
 constexpr std::size_t kLongestQuote = 300;
+constexpr std::uint64_t kEndlessGrowths = 4, kOneGrowth = 64 << 20;
 
 // Reports what has already ended the program.
 void reportEnd(State& state, Finding finding) {
@@ -39,6 +43,21 @@ void quoteReasonForAbort(Finding& crash, std::string_view errorOutput) {
       msg("session.last-words", {{"words", trim(lines.back()).substr(0, kLongestQuote)}}));
 }
 
+// A lesson's limit is the same everywhere. Without a budget it is a share of this machine, so
+// passing it is a mistake only for a line that allocates again and again.
+void explainMemory(const State& state, std::uint64_t limit, Finding& crash) {
+  const std::vector<SourceLine>& growths = state.hostHeapGrewAt;
+  if (!growths.empty() && growths.back()) {
+    crash.where = growths.back();
+    crash.advice = msg("session.advice.endless-allocation");
+  }
+  const std::uint64_t times = std::ranges::count(growths, crash.where);
+  const bool endless = times >= std::min(kEndlessGrowths, limit / kOneGrowth);
+  if (!endless && state.options.budget == RuntimeOptions::kNoBudget) {
+    throw Error(msg("run.host-memory", {{"mib", limit >> 20}}).text());
+  }
+}
+
 }  // namespace
 
 Ending conclude(State& state, const sandbox::Outcome& outcome, const std::optional<Ending>& stop,
@@ -61,10 +80,7 @@ Ending conclude(State& state, const sandbox::Outcome& outcome, const std::option
   if (limit == Limit::Stopped) return rejectViolation(state);
   if (limit != Limit::Exited) {
     Finding finding{.code = Code::Crash, .message = outcome.describe(msg("session.host-code"))};
-    if (limit == Limit::Memory && state.hostHeapGrewAt) {
-      finding.where = state.hostHeapGrewAt;
-      finding.advice = msg("session.advice.endless-allocation");
-    }
+    if (limit == Limit::Memory) explainMemory(state, outcome.limits.memoryBytes, finding);
     reportEnd(state, std::move(finding));
     return {Ending::Kind::Crashed, 128 + (limit == Limit::Signalled ? outcome.status : SIGKILL)};
   }

@@ -4,13 +4,16 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 
+#include <bit>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 
 #include "base/error.h"
 #include "base/layout.h"
+#include "base/machine_memory.h"
 
 namespace gridstride::cuda {
 namespace {
@@ -39,6 +42,17 @@ std::chrono::nanoseconds processorTimeOf(int pid) {
   timespec used{};
   if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0) return {};
   return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
+// One copy in the kernel, where the socket takes four. It fails on a page that the worker has
+// protected, and where one process may not trace the other.
+bool moveBetween(const sandbox::Process& process, decltype(process_vm_readv) move,
+                 std::uint64_t address, std::span<const std::byte> bytes) {
+  pollfd ended{process.endedDescriptor(), POLLIN, 0};
+  if (poll(&ended, 1, 0) != 0) return false;  // its number may soon be another's
+  const iovec ours{const_cast<std::byte*>(bytes.data()), bytes.size()};
+  const iovec theirs{std::bit_cast<void*>(address), bytes.size()};
+  return move(process.pid(), &ours, 1, &theirs, 1, 0) == std::ssize(bytes);
 }
 
 sandbox::Command commandOf(const SessionOptions& options, const std::filesystem::path& scratch) {
@@ -108,6 +122,14 @@ void WorkerProcess::write(std::span<const char> bytes) {
   }
 }
 
+bool WorkerProcess::readMemory(std::uint64_t address, std::span<std::byte> bytes) {
+  return process_ && moveBetween(*process_, process_vm_readv, address, bytes);
+}
+
+bool WorkerProcess::writeMemory(std::uint64_t address, std::span<const std::byte> bytes) {
+  return process_ && moveBetween(*process_, process_vm_writev, address, bytes);
+}
+
 void WorkerProcess::await(int fd, short events) {
   for (;;) {
     pollfd watched[] = {
@@ -143,6 +165,7 @@ void WorkerProcess::keepLimits() {
   if (deadline_ && waited_ > *deadline_) throw WorkerGone{};
   if (!process_ || waited_ < nextCheck_) return;
   nextCheck_ = waited_ + kCheckInterval;
+  expectMemoryUse();
   if (interrupting_) kill(process_->pid(), SIGXCPU);
   const sandbox::Limits& limits = options_.limits;
   if (limits.cpuTime != 0ms && processorTimeOf(process_->pid()) > limits.cpuTime) {

@@ -22,6 +22,8 @@ class WorkerProcess : public Transport {
 
   void read(std::span<char> bytes) override;
   void write(std::span<const char> bytes) override;
+  bool readMemory(std::uint64_t address, std::span<std::byte> bytes) override;
+  bool writeMemory(std::uint64_t address, std::span<const std::byte> bytes) override;
 
   // Gives the worker a moment to end by itself if `patient`, ends it, and takes the rest of its
   // output. A limit that was kept here is given as the sandbox would give it.

@@ -113,6 +113,11 @@ void hoard() {
   for (;;) asm volatile("" : : "r"(new char[1 << 20]()) : "memory");
 }
 
+void fillOneArray() {
+  char* array = new char[200 << 20]();
+  for (;;) asm volatile("" : : "r"(array) : "memory");
+}
+
 int main() {
   greet<<<1, 1>>>();
   std::puts("from the host");

@@ -12,8 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t kLongestKernelName = 32;
-
 bool isFile(int fd) {
   struct stat status = {};
   return fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
@@ -43,12 +41,18 @@ void Display::show(int stream, std::string_view bytes) {
 
 void Display::show(const Progress& progress, Clock::time_point now) {
   if (!start_) nextProgress_ = start_.emplace(now) + 2s;
+  if (const auto estimate = estimator_.see(progress, now)) {
+    clearProgress();
+    const char* start = terminal_ && !endedLine_ ? "\n" : "";
+    writeAll(streams_[1].fd, start + report::shown(*estimate) + '\n');
+    endedLine_ = endedLine_ || (terminal_ && isatty(streams_[0].fd) != 0);
+  }
   if (now < nextProgress_ || (terminal_ && !endedLine_)) return;
   nextProgress_ = now + (terminal_ ? 200ms : 10'000ms);
   const std::string line = report::shown(
       msg("run.progress", {{"seconds", (now - *start_) / 1s},
                            {"launch", progress.launch},
-                           {"kernel", wholeCharacters(progress.kernel, kLongestKernelName)},
+                           {"kernel", wholeCharacters(progress.kernel, Progress::kLongestName)},
                            {"done", progress.blocksDone},
                            {"blocks", progress.blocks}}));
   writeAll(streams_[1].fd, terminal_ ? "\r" + line + "\x1b[K" : line + '\n');

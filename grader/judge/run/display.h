@@ -5,12 +5,14 @@
 #include <optional>
 #include <string>
 
+#include "judge/run/estimate.h"
 #include "judge/run/run.h"
 
 namespace gridstride::run {
 
 // Shows a running program's output and, once it has run for a while, its progress. Progress goes to
-// `errorFd`: on a terminal as one line that is redrawn, elsewhere as a line now and then.
+// `errorFd`: on a terminal as one line that is redrawn, elsewhere as a line now and then. An
+// estimate for a long run goes there too, as a line of its own.
 class Display {
  public:
   using Clock = std::chrono::steady_clock;
@@ -45,6 +47,7 @@ class Display {
   bool progressShown_ = false, showedOutput_ = false, endedLine_ = true;
   std::optional<Clock::time_point> start_;
   Clock::time_point nextProgress_;
+  Estimator estimator_;
 };
 
 }  // namespace gridstride::run

@@ -47,6 +47,7 @@ TEST(Display, ProgressIsShownOnlyForALongRun) {
                 display.show({"add", 2, 10U * second, 64}, Display::Clock::time_point(second * 1s));
               }
             }),
+            "Estimate: launch 2, add, will take about 6 s on the simulator.\n"
             "[3 s] launch 2, add: 30 of 64 blocks\n");
 }
 

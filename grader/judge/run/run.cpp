@@ -10,6 +10,7 @@
 #include "base/cores.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/machine_memory.h"
 #include "base/text.h"
 #include "cuda/cuda_library.h"
 #include "cuda/gpu/driver.h"
@@ -27,10 +28,6 @@ namespace {
 using toolchain::Source;
 
 constexpr std::uint64_t kGiB = std::uint64_t{1} << 30;
-
-std::uint64_t machineMemory() {
-  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-}
 
 const gpu::Card& requireCard(const Request& request) {
   if (request.profile) throw Error(msg("run.gpu.no-profile").text());
@@ -86,10 +83,11 @@ cuda::SessionOptions sessionOptions(const Request& request, const BuiltProgram& 
   options.virtualClocks = false;
   options.count = request.profile;
   options.findsUndefinedOnHost = !isOptimised(request);
-  options.memoryBytes = std::min(16 * kGiB, machineMemory() / 3);  // checks need as much again
+  const std::uint64_t memory = machineMemory().total;
+  options.memoryBytes = std::min(16 * kGiB, memory / 3);  // checks need as much again
   options.budget = UINT64_MAX;
   options.limits = {.cpuTime = request.hostTime,
-                    .memoryBytes = machineMemory() / 2,
+                    .memoryBytes = memory / 2,
                     .outputBytes = request.hostTime.count() != 0 ? 64 * sandbox::kMiB : 0,
                     .scratchBytes = kMostFileBytes,
                     .tasks = options.limits.tasks};

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -14,6 +16,8 @@ namespace gridstride::run {
 
 // What is going on, for a display that is told many times a second.
 struct Progress {
+  static constexpr std::size_t kLongestName = 32;  // of a kernel, as it is shown
+
   std::string kernel;
   std::uint64_t launch = 0;  // from 1
   std::uint64_t blocksDone = 0, blocks = 0;

@@ -1,8 +1,11 @@
 // The simulator, with every check on, beside Oclgrind and a plain loop on the same three kernels.
 // It runs them as `grader run` does, through the worker and the runtime. Needs oclgrind-kernel.
+// It exits with 1 if vector addition misses its target.
 #include <fmt/format.h>
 #include <sys/resource.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <iostream>
 #include <sstream>
@@ -20,6 +23,8 @@ namespace gridstride {
 namespace {
 
 using toolchain::Mode;
+
+constexpr double kLeastSpeedOfAddition = 500;  // against Oclgrind, in the default build
 
 struct Workload {
   std::string kernel;
@@ -47,6 +52,7 @@ void simulate(const fs::path& object, const fs::path& ptxFile, const std::string
   options.namer = [](const std::string& path) { return path.ends_with(".cu") ? path : ""; };
   options.virtualClocks = false;
   options.count = !module->debug;
+  options.budget = cuda::SessionOptions::kNoBudget;
   options.object = object;
   options.cudaLibrary = cuda::cudaLibraryFor(toolkit, Backend::Simulator);
   options.readable = toolkit.runtimeFiles;
@@ -81,13 +87,17 @@ class Simulated {
     writeFile(folder_ / "kernels.ptx", build_.ptx[0]);
   }
 
+  // The median of five programs.
   Measure measure(const std::string& kernel, int size) const {
-    std::istringstream line(runToEnd({fs::read_symlink("/proc/self/exe"), build_.object,
-                                      folder_ / "kernels.ptx", kernel, std::to_string(size)})
-                                .out);
-    Measure measure;
-    line >> measure.ms >> measure.loopMs >> measure.mebibytes;
-    return measure;
+    std::array<Measure, 5> all;
+    for (Measure& each : all) {
+      std::istringstream line(runToEnd({fs::read_symlink("/proc/self/exe"), build_.object,
+                                        folder_ / "kernels.ptx", kernel, std::to_string(size)})
+                                  .out);
+      line >> each.ms >> each.loopMs >> each.mebibytes;
+    }
+    std::ranges::sort(all, {}, &Measure::ms);
+    return all[all.size() / 2];
   }
 
  private:
@@ -113,7 +123,8 @@ Measure runOclgrind(const std::string& kernel, int n) {
   return {taken.count(), 0, outcome.peakMemoryBytes / 1048576.0};
 }
 
-void compare() {
+bool compare() {
+  bool met = true;
   const Simulated optimised(Mode::Optimised), debug(Mode::Debug);
   std::cout
       << "| Kernel | Plain loop | Oclgrind | `--profile` | Default build | Ten times the work |\n"
@@ -135,7 +146,10 @@ void compare() {
                      large.ms / fast.ms * toTen, large.mebibytes)
               << '\n'
               << std::flush;
+    if (load.kernel == "add") met = theirs.ms / slow.ms >= kLeastSpeedOfAddition;
   }
+  if (!met) std::cout << "MISSED: addition is not " << kLeastSpeedOfAddition << " times as fast\n";
+  return met;
 }
 
 }  // namespace
@@ -146,7 +160,7 @@ int main(int argc, char** argv) {
     if (argc == 5) {
       gridstride::simulate(argv[1], argv[2], argv[3], argv[4]);
     } else {
-      gridstride::compare();
+      return gridstride::compare() ? 0 : 1;
     }
   } catch (const gridstride::Error& error) {
     std::cerr << error.what() << '\n';

@@ -1,5 +1,6 @@
-// PROGRAM KERNEL SIZE prints the least time in milliseconds of three launches, and of the same work
-// in a plain loop. It fails if their results differ. simulator_kernels.cl has the same kernels.
+// PROGRAM KERNEL SIZE prints the milliseconds of the first launch with the copy of its results, and
+// the least of three runs of the same work in a plain loop. It fails if their results differ.
+// simulator_kernels.cl has the same kernels.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -60,9 +61,9 @@ void sumLoop(const float* a, const float*, float* c, int n) {
 }
 
 template <class Work>
-double leastMs(Work work) {
+double leastMs(int runs, Work work) {
   double least = 1e300;
-  for (int run = 0; run < 3; ++run) {
+  for (int run = 0; run < runs; ++run) {
     const auto start = std::chrono::steady_clock::now();
     work();
     const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
@@ -91,12 +92,11 @@ int main(int, char** argv) {
   cudaMemcpy(a, values.data(), inputs * sizeof(float), cudaMemcpyHostToDevice);
   cudaMemcpy(b, values.data(), inputs * sizeof(float), cudaMemcpyHostToDevice);
 
-  const double kernelMs = leastMs([&] {
+  const double kernelMs = leastMs(1, [&] {
     kernel<<<grid, block>>>(a, b, c, n);
-    cudaDeviceSynchronize();
+    cudaMemcpy(got.data(), c, outputs * sizeof(float), cudaMemcpyDeviceToHost);
   });
-  const double loopMs = leastMs([&] { loop(values.data(), values.data(), expected.data(), n); });
-  cudaMemcpy(got.data(), c, outputs * sizeof(float), cudaMemcpyDeviceToHost);
+  const double loopMs = leastMs(3, [&] { loop(values.data(), values.data(), expected.data(), n); });
   cudaFree(a);
   cudaFree(b);
   cudaFree(c);
