@@ -50,7 +50,7 @@ void listsFunctions(const SessionOptions& options) {
   EXPECT_EQ(found.where, (SourceLine{"functions.cu", 17}));
   EXPECT_EQ(session.functions("widen").at(0).parameters, "unsigned long, int const*");
   EXPECT_THAT(session.functions("scale"), IsEmpty());
-  EXPECT_EQ(session.functions().size(), 16);
+  EXPECT_EQ(session.functions().size(), 17);
 }
 
 void logsWhatHappened(const SessionOptions& options) {

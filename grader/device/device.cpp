@@ -96,6 +96,7 @@ Address Device::gridWorkspace() {
 }
 
 LaunchResult Device::run(const Kernel& kernel, const Launch& launch) {
+  memory_.settle();
   passArguments(kernel, launch);
   std::optional<LaunchResult> result =
       launch.mayBeQuick ? quickRuns_.run(kernel, launch) : std::nullopt;
@@ -109,7 +110,6 @@ LaunchResult Device::run(const Kernel& kernel, const Launch& launch) {
 
 LaunchResult Device::runWithEngine(const Kernel& kernel, const Launch& launch) {
   kernel.program->reclaim();
-  memory_.settle();
   Execution execution(kernel, launch, clock_);
   if (launch.cooperative) execution.gridWorkspace = gridWorkspace();
   const LentLabels labels(memory_, kernel, launch);
