@@ -35,11 +35,18 @@ std::uint64_t stackPointerOf(const mcontext_t& machine) { return machine.gregs[R
 
 #elif defined(__aarch64__)
 
+// A load has bit 22 of its instruction set, unless it extends a sign.
+bool isAtAStore(const mcontext_t& machine) {
+  std::uint32_t instruction = 0;
+  if (!tryCopy(&instruction, pointerTo(machine.pc), sizeof instruction)) return false;
+  return (instruction & (1U << 22)) == 0 && (instruction & 0x3c80'0000) != 0x3880'0000;
+}
+
 bool faultWasWrite(const mcontext_t& machine) {
   constexpr std::uint64_t kWriteNotRead = 1 << 6;
   for (const unsigned char* record = machine.__reserved;;) {
     const auto* head = reinterpret_cast<const _aarch64_ctx*>(record);
-    if (head->magic == 0) return false;
+    if (head->magic == 0) return isAtAStore(machine);  // an emulator gives no such record
     if (head->magic == ESR_MAGIC) {
       return (reinterpret_cast<const esr_context*>(record)->esr & kWriteNotRead) != 0;
     }
@@ -78,6 +85,7 @@ void onFault(int signal, siginfo_t* info, void* data) {
                             addressed && faultWasWrite(context), overflow},
             calledHeader());
   }
+  close(STDERR_FILENO);  // or an emulator's remark would pass for the program's last words
   endProcess(signal);
 }
 
