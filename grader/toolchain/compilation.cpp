@@ -450,7 +450,11 @@ class Compilation::Run {
 
     std::vector<fs::path> inputs{harness, options.runtime};
     std::erase(inputs, fs::path());
-    const sandbox::Outcome outcome = tool(std::move(argv), std::move(inputs));
+    // gold takes a third of the time. Where it is missing or fails, the usual linker decides.
+    Arguments byGold = argv;
+    byGold.emplace_back("-fuse-ld=gold");
+    sandbox::Outcome outcome = tool(options.runtime.empty() ? argv : byGold, inputs);
+    if (!options.runtime.empty() && !outcome.succeeded()) outcome = tool(argv, inputs);
     if (outcome.succeeded()) {
       build_.object = inWork(result);
     } else if (const auto use = forbiddenCall(outcome.out, options_.forbidden)) {
