@@ -37,6 +37,10 @@ function(gridstride_configure target)
                                               "${PROJECT_SOURCE_DIR}/grader/base/include")
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                                            $<$<BOOL:${GRIDSTRIDE_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^13\\.")
+    # gcc 13 takes any reference that a temporary's method returns for one into that temporary.
+    target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+  endif()
   set_property(GLOBAL APPEND PROPERTY GRIDSTRIDE_TARGETS ${target})
 endfunction()
 

@@ -1,6 +1,7 @@
 # With GRIDSTRIDE_UNITY, the files of a part that have the same flags are compiled as one unit, since
 # most of the compiler's time goes on the same headers and templates for each file. CMake's own
-# UNITY_BUILD leaves out any file with flags of its own, and cannot join two targets.
+# UNITY_BUILD leaves out any file with flags of its own, and cannot join two targets. Its source
+# properties keep their meaning: UNITY_GROUP names a further unit, SKIP_UNITY_BUILD_INCLUSION a lone file.
 #
 # This runs last, and rewrites the sources of every target that gridstride_configure has seen.
 option(GRIDSTRIDE_UNITY "Compile each part as one unit: quicker from nothing, slower after an edit" OFF)
@@ -36,7 +37,7 @@ function(compile_as_units target)
         continue()
       endif()
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
-      foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS SKIP_UNITY_BUILD_INCLUSION)
+      foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS SKIP_UNITY_BUILD_INCLUSION UNITY_GROUP)
         get_property(${property} SOURCE "${source}" TARGET_DIRECTORY ${member} PROPERTY ${property})
       endforeach()
       set(scope "")
@@ -45,7 +46,7 @@ function(compile_as_units target)
       elseif(NOT ARGN)
         part_folder_of(scope "${source}")
       endif()
-      string(MD5 key "${scope} ${COMPILE_OPTIONS} ${COMPILE_DEFINITIONS}")
+      string(MD5 key "${scope} ${UNITY_GROUP} ${COMPILE_OPTIONS} ${COMPILE_DEFINITIONS}")
       if(NOT key IN_LIST keys)
         list(APPEND keys ${key})
         set(${key}_options "${COMPILE_OPTIONS}")
@@ -129,7 +130,7 @@ endif()
 
 get_property(targets GLOBAL PROPERTY GRIDSTRIDE_TARGETS)
 join_parts(report trace exchange)
-join_parts(course grading run student web_page cli)
+join_parts(course grading student web_page cli)
 foreach(target IN LISTS targets)
   get_property(joined TARGET ${target} PROPERTY GRIDSTRIDE_JOINED)
   compile_as_units(${target} ${joined})

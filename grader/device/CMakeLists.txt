@@ -2,6 +2,15 @@ gridstride_part(device HOT USES ops ptx base TEST_USES toolchain)
 # Checks register themselves, so nothing else would make the linker keep them.
 target_link_libraries(device INTERFACE $<TARGET_OBJECTS:device>)
 
-# A kernel is translated once.
+# A kernel is decoded and translated once, and a finding is worded once.
 file(GLOB translation CONFIGURE_DEPENDS quick/translate/*.cpp)
-set_source_files_properties(${translation} PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(${translation} engine/build_policy.cpp engine/call_graph.cpp
+                            engine/data_flow.cpp engine/decode.cpp engine/decoder.cpp engine/flow.cpp
+                            engine/fusion.cpp engine/hazards.cpp checks/ending_check.cpp
+                            checks/hazard_check.cpp checks/race_wording.cpp checks/stray_pointer.cpp
+                            PROPERTIES COMPILE_OPTIONS -O1)
+
+# One unit with the engine would take the compiler too much memory, and keep one core busy alone.
+file(GLOB quick CONFIGURE_DEPENDS quick/*.cpp)
+list(FILTER quick EXCLUDE REGEX "_test\\.cpp$")
+set_source_files_properties(${quick} PROPERTIES UNITY_GROUP quick)

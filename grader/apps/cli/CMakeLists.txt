@@ -1,4 +1,4 @@
-gridstride_part(cli USES course gpu grading report run sandbox student base toolchain web_page
+gridstride_part(cli USES course gpu grading report sandbox student base toolchain web_page
                          CLI11::CLI11
                 TEST_NEEDS grader)
 gridstride_program(grader bin SOURCES main.cpp USES cli)

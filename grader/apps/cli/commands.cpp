@@ -14,7 +14,6 @@ int listCommand(Arguments&);
 int quizCommand(Arguments&);
 int readCommand(Arguments&);
 int resetCommand(Arguments&);
-int runCommand(Arguments&);
 int solutionCommand(Arguments&);
 int statusCommand(Arguments&);
 int watchCommand(Arguments&);
@@ -28,6 +27,7 @@ int watchCommand(Arguments&);
 [[gnu::weak]] int initCommand(Arguments&);
 [[gnu::weak]] int mergeCommand(Arguments&);
 [[gnu::weak]] int newCommand(Arguments&);
+[[gnu::weak]] int runCommand(Arguments&);
 [[gnu::weak]] int serveCommand(Arguments&);
 [[gnu::weak]] int updateCommand(Arguments&);
 
@@ -47,7 +47,7 @@ constexpr std::array kCommands = std::to_array<Command>({
     {"serve", kStudents, "help.command.serve", serveCommand, "grader-web"},
     {"solution", kStudents, "help.command.solution", solutionCommand},
     {"reset", kStudents, "help.command.reset", resetCommand},
-    {"run", kStudents, "help.command.run", runCommand},
+    {"run", kStudents, "help.command.run", runCommand, "grader-run"},
     {"doctor", kStudents, "help.command.doctor", doctorCommand},
     {"init", kStudents, "help.command.init", initCommand, "grader-authoring"},
     {"update", kStudents, "help.command.update", updateCommand, "grader-authoring"},

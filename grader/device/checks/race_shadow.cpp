@@ -5,7 +5,7 @@
 namespace gridstride::device {
 
 Cells CellPool::take(std::size_t count) {
-  if (std::vector<Cells>& spare = spare_[std::countr_zero(count)]; !spare.empty()) {
+  if (std::vector<Cells>& spare = spare_.at(std::countr_zero(count)); !spare.empty()) {
     const Cells cells = spare.back();
     spare.pop_back();
     std::fill_n(cells.thread, 2 * count, 0);

@@ -5,7 +5,7 @@
 
 #include "apps/cli/arguments.h"
 #include "apps/cli/console.h"
-#include "apps/cli/course_headers.h"
+#include "apps/cli/run/course_headers.h"
 #include "base/first_use.h"
 #include "judge/report/terminal.h"
 #include "judge/run/display.h"

@@ -1,4 +1,4 @@
-#include "apps/cli/course_headers.h"
+#include "apps/cli/run/course_headers.h"
 
 #include <algorithm>
 #include <optional>

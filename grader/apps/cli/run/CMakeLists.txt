@@ -1,0 +1,1 @@
+gridstride_commands(grader-run USES run)
