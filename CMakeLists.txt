@@ -20,6 +20,10 @@ endforeach()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   add_compile_options(-fsigned-char -ffp-contract=off -Wno-psabi)
 endif()
+# conda-forge's libraries need gcc 14's libstdc++, which is there at run time but not beside an older gcc.
+if(CMAKE_PREFIX_PATH AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+  add_link_options(LINKER:--allow-shlib-undefined)
+endif()
 
 include(GNUInstallDirs)
 include(cmake/Parts.cmake)
