@@ -110,7 +110,7 @@ void makeStreams(int count) {
 }
 
 void hoard() {
-  for (;;) asm volatile("" : : "r"(new char[1 << 20]()) : "memory");
+  for (;;) asm volatile("" : : "r"(__builtin_memset(new char[1 << 20], 1, 1 << 20)) : "memory");
 }
 
 void fillOneArray() {
