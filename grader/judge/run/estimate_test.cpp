@@ -22,7 +22,8 @@ class Estimates : public testing::Test {
 };
 
 TEST_F(Estimates, ALongLaunchIsToldAtOnceAndAgainOnlyIfItProvesMuchLonger) {
-  EXPECT_EQ(at(0, 1, 0) + at(100, 1, 1), "");
+  EXPECT_EQ(at(0, 1, 0), "");
+  EXPECT_EQ(at(100, 1, 1), "");
   EXPECT_EQ(at(600, 1, 15), "Estimate: launch 1, multiply, will take about 40 s on the simulator.");
   EXPECT_EQ(at(1200, 1, 25), "");
   EXPECT_EQ(at(9000, 1, 30),
@@ -30,11 +31,15 @@ TEST_F(Estimates, ALongLaunchIsToldAtOnceAndAgainOnlyIfItProvesMuchLonger) {
 }
 
 TEST_F(Estimates, AShortLaunchIsNotTold) {
-  EXPECT_EQ(at(0, 1, 0) + at(600, 1, 300) + at(1900, 1, 950), "");
+  EXPECT_EQ(at(0, 1, 0), "");
+  EXPECT_EQ(at(600, 1, 300), "");
+  EXPECT_EQ(at(1900, 1, 950), "");
 }
 
 TEST_F(Estimates, ALaunchThatBeginsAgainIsTimedFromThere) {
-  EXPECT_EQ(at(0, 1, 0) + at(900, 1, 900) + at(1000, 1, 1), "");
+  EXPECT_EQ(at(0, 1, 0), "");
+  EXPECT_EQ(at(900, 1, 900), "");
+  EXPECT_EQ(at(1000, 1, 1), "");
   EXPECT_EQ(at(2000, 1, 50),
             "Estimate: launch 1, multiply, will take about 20 s on the simulator.");
 }

@@ -53,6 +53,7 @@ double peakMebibytesOf(sandbox::Command command) {
   }
   const sandbox::Outcome outcome = process.wait();
   if (!outcome.succeeded()) throw Error(command.argv[0] + " failed: " + outcome.out + outcome.err);
+  if (peak == 0) throw Error("/proc did not show the grader's memory");
   return peak / 1024;
 }
 
