@@ -45,6 +45,7 @@ jobs:
         run: |
           mkdir -p channel "$RUNNER_TEMP/release"
           cp -R "$RUNNER_TEMP/output/$PLATFORM" "$RUNNER_TEMP/output/noarch" channel
+          chmod -R a+rX channel
           tar -cf "$RUNNER_TEMP/release/gridstride-channel-$PLATFORM.tar" channel
 
       - name: Build and try the image
