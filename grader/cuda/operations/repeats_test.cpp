@@ -112,7 +112,12 @@ class RepeatingProgram {
 
  private:
   ScriptedWorker worker_{{}};
-  device::Observer watcher_;
+  // It lets a launch be a quick one, as it is when nothing watches.
+  struct Watcher : device::Observer {
+    bool acceptsSummary(std::span<const device::Reached> /*reached*/) const override {
+      return true;
+    }
+  } watcher_;
   std::vector<Allocation*> all_;
   std::string story_;
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <unordered_map>
 
 #include "device/counters/line_counter.h"
@@ -66,7 +65,6 @@ class Accesses {
   const Code& code_;
   unsigned granuleShift_;
   std::vector<Port> ports_;
-  std::deque<Pattern> patterns_;  // that warps have to themselves
 
   Attempt* attempt_ = nullptr;
   bool counting_ = false;

@@ -132,10 +132,19 @@ void Accesses::watchAs(const Accesses& other) {
 Pattern& Accesses::relearn(Port& port, const Plane* registers, LaneMask lanes,
                            std::uint64_t& address) {
   port.lastStint = 0;
-  Pattern*& pattern = port.patterns[warp_];
-  if (pattern == &port.common && pattern->lanes != 0) pattern = &patterns_.emplace_back();
+  Pattern* pattern = &port.common;
+  if (pattern->lanes != 0) {
+    // The warps at a grid's edges each have a few masks, which come again and again.
+    std::unique_ptr<Pattern>& other =
+        port.others[(warp_ + (~lanes * 0x9e3779b1U >> 27)) % kWarpSize];
+    if (!other) other = std::make_unique<Pattern>();
+    pattern = other.get();
+    if (pattern != port.patterns[warp_] && pattern->fits(*port.code, registers, lanes, address)) {
+      return *(port.patterns[warp_] = pattern);
+    }
+  }
   if (!pattern->learn(*port.code, registers, lanes, address)) giveUp();
-  return *pattern;
+  return *(port.patterns[warp_] = pattern);
 }
 
 Region& Accesses::globalAt(Address address) {

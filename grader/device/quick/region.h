@@ -97,11 +97,12 @@ struct Port {
   // Of its latest access. The stint is 0 if its pattern or its region has changed since.
   std::uint64_t lastOffset = 0, lastStint = 0;
 
-  // By warp. They share one until they prove to differ.
+  // The latest of each warp. They share one until they prove to differ.
   std::array<Pattern*, kWarpSize> patterns{};
   std::array<RequestSums, 2> sums;  // of global and of shared memory
   std::array<std::uint32_t, 2> mostWaste{};
   Pattern common;
+  std::array<std::unique_ptr<Pattern>, kWarpSize> others;  // by a hash of the warp and its mask
 };
 
 // Where an access's first lane is.
