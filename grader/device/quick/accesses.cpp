@@ -249,6 +249,7 @@ void Accesses::store(std::size_t access, const Plane* registers, LaneMask lanes)
   Port& port = ports_[access];
   const Spot spot = locate(port, registers, lanes);
   if (spot.region.space == Region::Space::Local) return locals_->store(port, spot, registers);
+  if (code_.holdsLocalAddress) requireNoLocalAddress(port, registers, lanes);
   check<AccessKind::Write>(port, spot);
   std::byte* at = spot.region.data + spot.offset;
   const bool alone = port.bytes == port.pieceBytes;
@@ -259,6 +260,16 @@ void Accesses::store(std::size_t access, const Plane* registers, LaneMask lanes)
       default: scatterPiece<std::uint8_t>(at, spot.pattern, alone, registers[slot]);
     }
     at += port.pieceBytes;
+  }
+}
+
+// A local variable's address means nothing outside this run, and the engine knows when it is stale.
+void Accesses::requireNoLocalAddress(const Port& port, const Plane* registers,
+                                     LaneMask lanes) const {
+  for (const Slot slot : port.code->stored) {
+    forEachLane(lanes, [&](int lane) {
+      if (registers[slot].lane[lane] - Local::kFirstHighWord < code_.locals.size()) giveUp();
+    });
   }
 }
 

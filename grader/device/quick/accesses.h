@@ -39,6 +39,7 @@ class Accesses {
   void endLaunch();
 
   void watchAs(const Accesses& other);
+  void watchAll();
   Regions& globals() { return globals_; }
   LineCounter& counter() { return counter_; }
 
@@ -59,6 +60,7 @@ class Accesses {
   template <AccessKind Kind>
   void watchShared(const Port& port, const Spot& spot);
   void requireDefinedShared(const Port& port, const Spot& spot) const;
+  void requireNoLocalAddress(const Port& port, const Plane* registers, LaneMask lanes) const;
   void count(Port& port, const Spot& spot);
   void takeTurn();
 

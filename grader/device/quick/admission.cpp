@@ -129,6 +129,10 @@ void Accesses::watchAs(const Accesses& other) {
   for (std::size_t k = 0; k < ports_.size(); ++k) ports_[k].watched |= other.ports_[k].watched;
 }
 
+void Accesses::watchAll() {
+  for (Port& port : ports_) port.watched = true;
+}
+
 Pattern& Accesses::relearn(Port& port, const Plane* registers, LaneMask lanes,
                            std::uint64_t& address) {
   port.lastStint = 0;

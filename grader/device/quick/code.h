@@ -88,6 +88,7 @@ struct Code {
   std::size_t slots = 0;
   std::size_t launchSlots = 0;  // the first of them, which the first block sets
   bool hasBarrier = false;
+  bool holdsLocalAddress = false;  // as a value, which a store could take
 };
 
 // Nothing if the kernel is too large.

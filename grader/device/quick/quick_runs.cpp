@@ -14,6 +14,9 @@ namespace {
 // A backup may keep this much in memory, or this part of what the device holds.
 constexpr std::uint64_t kLeastBackupBytes = 64 << 20, kBackupShare = 4;
 
+// Each retry may learn of only one access, so once they have cost this much, the next watches all.
+constexpr std::uint64_t kMostStepsLost = 1 << 20, kStepsOfARetry = 1 << 14;
+
 // What all threads did to one allocation.
 struct Combined {
   Allocation* allocation = nullptr;
@@ -135,6 +138,7 @@ std::optional<LaunchResult> QuickRuns::run(const Kernel& kernel, const Launch& l
 std::optional<LaunchResult> QuickRuns::runPrepared(Prepared& prepared, const Kernel& kernel,
                                                    const Launch& launch) {
   const unsigned threads = launch.threads != 0 ? launch.threads : usableCores();
+  std::uint64_t stepsLost = 0;
   for (;;) {
     backup_->reset(std::max(kLeastBackupBytes, kernel.program->memory().used() / kBackupShare));
     Attempt attempt(kernel, launch, threads, *backup_);
@@ -150,6 +154,8 @@ std::optional<LaunchResult> QuickRuns::runPrepared(Prepared& prepared, const Ker
     }
     if (crew.failure()) std::rethrow_exception(crew.failure());
     if (attempt.setback() != Setback::Retry) return std::nullopt;
+    if (stepsLost > kMostStepsLost) runners[0]->accesses().watchAll();
+    stepsLost += attempt.steps + kStepsOfARetry;
   }
 }
 

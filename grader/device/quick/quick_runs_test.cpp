@@ -173,7 +173,7 @@ TEST_P(QuickRunsOf, TextbookKernelsNeedTheEngineOnlyForAMistake) {
     EXPECT_EQ(expectTheEnginesTraces(file, trial), !wrong) << trial.kernel;
     ++kernels;
   }
-  EXPECT_EQ(kernels, 30);
+  EXPECT_EQ(kernels, 31);
 }
 
 INSTANTIATE_TEST_SUITE_P(Device, QuickRunsOf, testing::Values(Mode::Debug, Mode::Optimised),

@@ -125,6 +125,12 @@ extern "C" __global__ void wrongOtherBarrier(int* out, const int* in, int n) {
   __barrier_sync(own() >= kThreads - kSide * 2 ? 1 : 0);
 }
 
+// The mistake is whoever's uses the pointer.
+extern "C" __global__ void wrongKeptAddress(int** out, const int* in, int n) {
+  int mine = n;
+  out[own()] = &mine;
+}
+
 extern "C" __global__ void wrongLostUpdate(int* out, const int* in, int n) {
   out[own() == kThreads - 1 ? 0 : own()] += n;
 }

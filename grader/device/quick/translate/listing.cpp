@@ -30,8 +30,6 @@ struct Instance {
 // Until finish(), a block's `next` and `taken` are labels.
 class Lister {
  public:
-  struct TooLong {};
-
   explicit Lister(const Kernel& kernel) : program_(*kernel.program) {
     graph_.blocks.emplace_back();
     startBlock(newLabels(1));
@@ -120,7 +118,7 @@ void Lister::enter(Instance& instance) {
   const Routine& routine = instance.routine;
   steps_ += routine.steps.size();
   instance.localBytes += routine.localBytes;
-  if (steps_ > kMostInlinedSteps || instance.localBytes > kTarget.localPerThread) throw TooLong{};
+  if (steps_ > kMostInlinedSteps || instance.localBytes > kTarget.localPerThread) throw TooLarge{};
   block().cost += stepsToClear(routine);
   instance.labels = newLabels(routine.steps.size() + 1);
   instance.variables = graph_.newValues(routine.masks.size());
@@ -325,12 +323,6 @@ Graph Lister::finish() {
 
 }  // namespace
 
-std::optional<Graph> listingOf(const Kernel& kernel) {
-  try {
-    return Lister(kernel).finish();
-  } catch (const Lister::TooLong&) {
-    return std::nullopt;
-  }
-}
+Graph listingOf(const Kernel& kernel) { return Lister(kernel).finish(); }
 
 }  // namespace gridstride::device::quick

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "device/engine/program.h"
 #include "device/quick/translate/graph.h"
 
@@ -9,8 +7,11 @@
 // drops or moves an access to memory that other threads can see.
 namespace gridstride::device::quick {
 
-// The kernel's steps, with each call replaced by its function's. Nothing if that is too long.
-std::optional<Graph> listingOf(const Kernel& kernel);
+// Thrown by the first two for a kernel that would take longer to translate than most take to run.
+struct TooLarge {};
+
+// The kernel's steps, with each call replaced by its function's.
+Graph listingOf(const Kernel& kernel);
 
 // The listing with no moves, and one maker for each value.
 Graph toSingleAssignment(const Graph& listing);

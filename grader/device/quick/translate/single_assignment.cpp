@@ -6,6 +6,8 @@
 namespace gridstride::device::quick {
 namespace {
 
+constexpr std::size_t kMostNodes = 100'000;
+
 // A variable that a block reads before it sets it gets a phi there, unless only one way leads in.
 // simplify() removes those that prove needless.
 class Renamer {
@@ -41,6 +43,7 @@ class Renamer {
       if (known != values_[block].end()) return known->second;
       const std::vector<BlockId>& before = graph_.blocks[block].predecessors;
       if (before.size() == 1 && before[0] < block) continue;
+      if (graph_.nodes.size() > kMostNodes) throw TooLarge{};
       Node& phi = addFirst(block, {.kind = Node::Kind::Phi});
       openPhis_.emplace_back(&phi, variable);
       return values_[block][variable] = phi.out[0];

@@ -171,6 +171,8 @@ Op Emitter::opOf(const Node& node) {
       op.kind = Op::Kind::Source;
       op.number = code_.sources.size();
       code_.sources.push_back(node);
+      code_.holdsLocalAddress |= node.kind == Node::Kind::Constant &&
+                                 node.number - Local::kFirstHighWord < graph_.locals.size();
   }
   return op;
 }
@@ -218,11 +220,15 @@ Graph simplified(const Graph& listing) {
 }  // namespace
 
 std::optional<Code> translate(const Kernel& kernel) {
-  std::optional<Graph> listing = listingOf(kernel);
-  if (!listing) return std::nullopt;
-  Graph graph = simplified(*listing);
-  for (int round = 0; round < kMostPromotions && promoteLocals(graph, *listing); ++round) {
-    graph = simplified(*listing);
+  Graph graph;
+  try {
+    Graph listing = listingOf(kernel);
+    graph = simplified(listing);
+    for (int round = 0; round < kMostPromotions && promoteLocals(graph, listing); ++round) {
+      graph = simplified(listing);
+    }
+  } catch (const TooLarge&) {
+    return std::nullopt;
   }
   guardUndefined(graph);
   pairInputs(graph);
