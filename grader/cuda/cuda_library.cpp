@@ -85,26 +85,29 @@ void announceAccesses(toolchain::CompileOptions& options) {
 }
 
 void proveAccesses(toolchain::CompileOptions& options) {
-  options.twinFlags = {
-      "-O2", "-w", "-pipe", "-fno-sanitize=all", "-fno-sanitize-coverage=trace-cmp",
-      "-fno-semantic-interposition", "-U_FORTIFY_SOURCE",
-      // Inline checks, which call the worker and go on.
-      "-fsanitize=kernel-address,bounds,return", "-U__SANITIZE_ADDRESS__",
-      fmt::format("-fasan-shadow-offset={}", protocol::kSummaryOffset),
-      "--param=asan-instrumentation-with-call-threshold=1000000000", "--param=asan-stack=0",
-      "--param=asan-globals=0",
-      // Nothing that could go wrong is dropped for being unused: no access, division, allocation,
-      // call or loop.
-      "-fnon-call-exceptions", "-fno-delete-dead-exceptions", "-fno-trapping-math", "-fno-tree-dse",
-      "-fno-lifetime-dse", "-fno-allocation-dce", "-fno-builtin-malloc", "-fno-builtin-calloc",
-      "-fno-builtin-realloc", "-fno-builtin-aligned_alloc", "-fno-builtin-free",
-      "-fno-builtin-memcmp", "-fno-optimize-sibling-calls", "-fno-finite-loops",
-      // It computes what the unoptimised build does.
-      "-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks",
-      "-fno-aggressive-loop-optimizations", "-ffp-contract=off",
-      // Each call keeps its own line, and each variable in memory its one place.
-      "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf", "-fno-var-tracking",
-      "-fno-reorder-blocks-and-partition"};
+  options.twinFlags = {"-O2", "-pipe", "-fno-sanitize=all", "-fno-sanitize-coverage=trace-cmp",
+                       "-fno-semantic-interposition", "-U_FORTIFY_SOURCE",
+                       // Inline checks, which call the worker and go on.
+                       "-fsanitize=kernel-address,bounds,return", "-U__SANITIZE_ADDRESS__",
+                       fmt::format("-fasan-shadow-offset={}", protocol::kSummaryOffset),
+                       "--param=asan-instrumentation-with-call-threshold=1000000000",
+                       "--param=asan-stack=1", "--param=asan-globals=0",
+                       // Optimising changes what these give, so they are left to the exact build.
+                       "-Werror=uninitialized", "-Werror=maybe-uninitialized",
+                       "-fsanitize=shift-exponent,float-cast-overflow",
+                       // Nothing that could go wrong is dropped for being unused: no access,
+                       // division, allocation, call or loop.
+                       "-fnon-call-exceptions", "-fno-delete-dead-exceptions", "-fno-trapping-math",
+                       "-fno-tree-dse", "-fno-tree-sink", "-fno-lifetime-dse",
+                       "-fno-allocation-dce", "-fno-builtin-malloc", "-fno-builtin-calloc",
+                       "-fno-builtin-realloc", "-fno-builtin-aligned_alloc", "-fno-builtin-free",
+                       "-fno-builtin-memcmp", "-fno-optimize-sibling-calls", "-fno-finite-loops",
+                       // It computes what the unoptimised build does.
+                       "-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks",
+                       "-fno-aggressive-loop-optimizations", "-ffp-contract=off",
+                       // Each call keeps its own line, and each variable in memory its one place.
+                       "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf",
+                       "-fno-var-tracking", "-fno-reorder-blocks-and-partition"};
 #if defined(__x86_64__)
   options.twinFlags.emplace_back("-mstringop-strategy=libcall");  // memcpy for a large struct
 #else

@@ -39,6 +39,8 @@ void __tsan_atomic_signal_fence(int) {}
 void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void __ubsan_handle_divrem_overflow() { std::raise(SIGFPE); }
 void __ubsan_handle_missing_return() { __builtin_trap(); }
+void __ubsan_handle_shift_out_of_bounds() { __builtin_trap(); }
+void __ubsan_handle_float_cast_overflow() { __builtin_trap(); }
 
 #define GRIDSTRIDE_FETCH(bits, bytes, operation)                                                \
   std::uint##bits##_t __tsan_atomic##bits##_fetch_##operation(std::uint##bits##_t* at,          \

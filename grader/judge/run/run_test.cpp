@@ -138,6 +138,31 @@ TEST(Run, ALongProgramSeemsToRunOnce) {
   }
 }
 
+// What an optimiser would hide, after a start that is too long for the trial.
+constexpr const char* kLongSlips = R"(#include <cstdio>
+#include <cstdlib>
+void fill(int* to, int n) { for (int i = 0; i < n; ++i) to[i] = 1000 + i; }
+int main(int argc, char** argv) {
+  int n = 998 + argc, *counts = (int*)calloc(n, sizeof(int));
+  for (int round = 0; round < 20000; ++round)
+    for (int i = 0; i < n; ++i) counts[i] += i;
+  SLIP;
+  free(counts);
+})";
+
+TEST(Run, OptimisingALongProgramHidesNoSlip) {
+  for (const auto& [slip, shown] :
+       {std::pair{"int late = counts[n]; if (argc > 5) printf(\"%d\", late)",
+                  "out-of-bounds: counts[1000]"},
+        {"int few[8]; fill(few, n / 8); printf(\"%d\", few[3])", "crash"},
+        {"int by = 32; printf(\"ones: %u.\", (1U << by % 64) >> by % 64)", "ones: 1."}}) {
+    const TempDir folder;
+    writeFile(folder / "a.cu", std::string("#define SLIP ") + slip + "\n" + kLongSlips);
+    EXPECT_THAT(test::runGrader(folder.path(), {"run", "a.cu", "-w", "--", "x"}).out,
+                HasSubstr(shown));
+  }
+}
+
 TEST(Run, ASecondStartShowsOnlyTheLinesThatFollow) {
   RepeatedOutput output("took 9.5 ms\nsum 1000\npart", "");
   EXPECT_EQ(output.unseen(1, "took "), "");

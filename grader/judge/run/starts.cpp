@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <iterator>
+#include <string_view>
 #include <utility>
 
 #include "base/error.h"
@@ -31,6 +32,13 @@ bool hasFound(const Start& start, Code code) {
   return std::ranges::count(start.session.findings(), code, &Finding::code) != 0;
 }
 
+// An optimised loop never sees a plain flag that another thread sets.
+bool startsThreads(std::string_view object) {
+  return std::ranges::any_of(toolchain::importsOf(object), [](const std::string& name) {
+    return name == "pthread_create" || name == "thrd_create" || name.starts_with("_ZNSt6thread");
+  });
+}
+
 class Starter {
  public:
   Starter(const Request& request, const BuiltProgram& built, const SessionOptions& options)
@@ -44,7 +52,9 @@ class Starter {
   }
 
   std::unique_ptr<Start> run() const {
-    if (!built_.build.twin || !input_.possible()) return start(exact_);
+    if (!built_.build.twin || !input_.possible() || startsThreads(readFile(built_.build.object))) {
+      return start(exact_);
+    }
     if (auto ended = trial()) return ended;
     SessionOptions options = exact_;
     options.object = built_.compilation->twin(built_.build, {.runtime = built_.cudaLibrary});
