@@ -91,7 +91,9 @@ void proveAccesses(toolchain::CompileOptions& options) {
                        "-fsanitize=kernel-address,bounds,return", "-U__SANITIZE_ADDRESS__",
                        fmt::format("-fasan-shadow-offset={}", protocol::kSummaryOffset),
                        "--param=asan-instrumentation-with-call-threshold=1000000000",
-                       "--param=asan-stack=1", "--param=asan-globals=0",
+                       "--param=asan-stack=0", "--param=asan-globals=0",
+                       // The worker could not find local arrays among AddressSanitizer's red zones.
+                       "-fstack-protector-strong",
                        // Optimising changes what these give, so they are left to the exact build.
                        "-Werror=uninitialized", "-Werror=maybe-uninitialized",
                        "-fsanitize=shift-exponent,float-cast-overflow",

@@ -1,5 +1,6 @@
 #include "cuda/worker/proof.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,15 +30,6 @@ constexpr std::uint8_t kNonePass = 0xff;
 // Only a struct's first and last bytes are checked. So no access passes this closely behind poison
 // that could lie inside one. A larger struct is copied by memcpy, which sees every byte.
 constexpr std::uint64_t kLargestInlineCopy = 256;
-
-// The compiler itself forbids the bytes round local arrays, and nothing else on the stack is ever
-// poisoned in a proof.
-constexpr std::uint64_t kStackBytes = 8 << 20;
-std::uint64_t stackEnd = 0;
-
-void requireOffStack(std::uint64_t address) {
-  if (stackEnd - address <= kStackBytes) giveUpProof();
-}
 
 std::uint8_t* summaryOf(std::uint64_t address) {
   return reinterpret_cast<std::uint8_t*>(address / kGranule + protocol::kSummaryOffset);
@@ -97,7 +89,6 @@ bool followsPoisonInArray(std::uint64_t granule) {
 // a store that follows it.
 [[gnu::noinline]] void examineForProof(std::uint64_t address, std::uint64_t size, bool store) {
   const OwnHeap own;
-  requireOffStack(address);
   const std::uint64_t end = address + size;
   if (firstPoisoned(address, end, 0xff & ~protocol::kUndefined)) giveUpProof();
   if (store) {
@@ -113,7 +104,6 @@ bool followsPoisonInArray(std::uint64_t granule) {
 // Most are the first store to a number.
 [[gnu::always_inline]] inline void lookCloser(void* pointer, std::uint64_t size, bool store) {
   const std::uint64_t address = word(pointer), offset = address % kGranule;
-  requireOffStack(address);
   if (offset + size > kGranule) return examineForProof(address, size, store);
   const std::uint64_t before = poisonOf(address - offset);
   if (!passesQuickly(address, size, store)) return examineForProof(address, size, store);
@@ -138,8 +128,6 @@ void startProving() {
   void* made = mmap(wanted, (kSummarisedEnd - kSummarisedBegin) / kGranule, PROT_READ,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (made != wanted) giveUpProof();
-  stackEnd = word(__builtin_frame_address(0)) + getpagesize();
-  makeWritable(stackEnd - kStackBytes, stackEnd);
   proving = true;
 }
 
@@ -174,6 +162,12 @@ void requireAllocated(const Poisoned& range) {
 using namespace gridstride::worker;
 
 extern "C" {
+
+// A local array has been overrun. The C library would say so, and the student would see it twice.
+void __stack_chk_fail() {
+  if (proving) giveUpProof();
+  reinterpret_cast<void (*)()>(dlsym(RTLD_NEXT, "__stack_chk_fail"))();
+}
 
 void __asan_report_load1_noabort(void* address) { lookCloser(address, 1, false); }
 void __asan_report_load2_noabort(void* address) { lookCloser(address, 2, false); }

@@ -154,7 +154,7 @@ TEST(Run, OptimisingALongProgramHidesNoSlip) {
   for (const auto& [slip, shown] :
        {std::pair{"int late = counts[n]; if (argc > 5) printf(\"%d\", late)",
                   "out-of-bounds: counts[1000]"},
-        {"int few[8]; fill(few, n / 8); printf(\"%d\", few[3])", "crash"},
+        {"int few[8]; fill(few, n / 8); printf(\"%d\", few[3])", "a.cu:10: bad-free"},
         {"int by = 32; printf(\"ones: %u.\", (1U << by % 64) >> by % 64)", "ones: 1."}}) {
     const TempDir folder;
     writeFile(folder / "a.cu", std::string("#define SLIP ") + slip + "\n" + kLongSlips);
