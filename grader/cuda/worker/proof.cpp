@@ -1,6 +1,5 @@
 #include "cuda/worker/proof.h"
 
-#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -105,9 +104,21 @@ bool followsPoisonInArray(std::uint64_t granule) {
 [[gnu::always_inline]] inline void lookCloser(void* pointer, std::uint64_t size, bool store) {
   const std::uint64_t address = word(pointer), offset = address % kGranule;
   if (offset + size > kGranule) return examineForProof(address, size, store);
-  const std::uint64_t before = poisonOf(address - offset);
-  if (!passesQuickly(address, size, store)) return examineForProof(address, size, store);
-  settle(address - offset, before & ~(UINT64_MAX >> (64 - 8 * size) << 8 * offset));
+  const std::uint64_t granule = address - offset, within = granule % kFanOut;
+  const std::uint64_t before = poisonOf(granule), own = UINT64_MAX >> (64 - 8 * size) << 8 * offset;
+  const std::uint64_t after = before & ~own;
+  if (after != before) {
+    // A store to a leaf's last granule may leave it clean, so that it can be given back.
+    ShadowLeaf* leaf = leafAt(granule);
+    if (!store || (before & own & ~(kEachByte * protocol::kUndefined)) != 0 || isUniform(leaf) ||
+        within + kGranule == kFanOut) {
+      return examineForProof(address, size, store);
+    }
+    // Whole, since the processor stalls on a word that was just written in parts. If two threads
+    // share the granule, one may put the other's poison back, which can only end the proof.
+    __builtin_memcpy(leaf->poison + within, &after, sizeof after);
+  }
+  settle(granule, after);
 }
 
 void lookCloserAtRange(void* pointer, std::uint64_t size, bool store) {
@@ -166,7 +177,7 @@ extern "C" {
 // A local array has been overrun. The C library would say so, and the student would see it twice.
 void __stack_chk_fail() {
   if (proving) giveUpProof();
-  reinterpret_cast<void (*)()>(dlsym(RTLD_NEXT, "__stack_chk_fail"))();
+  libcs<void()>("__stack_chk_fail")();
 }
 
 void __asan_report_load1_noabort(void* address) { lookCloser(address, 1, false); }

@@ -28,7 +28,8 @@ void addFamilyOf(int pid, Held& held) {
   for (std::string key, rest; lines >> key && std::getline(lines, rest);) {
     status[key] = trim(rest);
   }
-  if ((status["Name:"] == "grader" || status["Name:"] == "worker") && status.contains("RssAnon:")) {
+  const std::string& name = status["Name:"];
+  if ((name.starts_with("grader") || name == "worker") && status.contains("RssAnon:")) {
     held.own += std::stod(status["RssAnon:"]);
     held.shared = std::max(held.shared, std::stod(status["RssShmem:"]));
   }

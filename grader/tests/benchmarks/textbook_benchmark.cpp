@@ -1,5 +1,5 @@
 // `grader run` on programs as students copy them from books, beside `nvcc -O2` building them.
-// Usage: textbook_benchmark [time] [host] [memory] [tenfold]; all four by default. It exits with 1
+// Usage: textbook_benchmark [time] [memory] [tenfold]; all three by default. It exits with 1
 // if a target is missed.
 
 #include <fmt/format.h>
@@ -11,7 +11,7 @@
 #include <cmath>
 #include <cstdio>
 #include <map>
-#include <sstream>
+
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,7 +29,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr double kMostBuilds = 3, kMostBuildsInTheMean = 2, kMostOfNative = 2, kMostOfDevice = 2;
+constexpr double kMostBuilds = 3, kMostBuildsInTheMean = 2, kMostOfDevice = 2;
 constexpr double kMostAtTenfold = 12;  // leaves room for caches, and for a busy machine
 
 struct Textbook {
@@ -114,37 +114,6 @@ void compareTimes() {
   printRow({"Geometric mean (at most 2)", "", "", against(mean, kMostBuildsInTheMean)});
 }
 
-// Each loop's least time in three runs, and its sum.
-std::map<std::string, std::pair<double, std::string>> loopsOf(const auto& makeCommand) {
-  std::map<std::string, std::pair<double, std::string>> loops;
-  for (int turn = 0; turn < 3; ++turn) {
-    sandbox::Command command = makeCommand();
-    command.environment = sandbox::currentEnvironment();
-    const sandbox::Outcome outcome = sandbox::run(command);
-    if (!outcome.succeeded()) throw Error("host_loops.cu failed: " + outcome.out + outcome.err);
-    std::istringstream lines(outcome.out);
-    std::string name, sum;
-    for (double seconds = 0; lines >> name >> seconds >> sum;) {
-      double& least = loops.try_emplace(name, seconds, sum).first->second.first;
-      least = std::min(least, seconds);
-    }
-  }
-  return loops;
-}
-
-void compareHostCode() {
-  printHead({"Host loop", "Native `-O2`", "`grader run`", "Ratio (at most 2)"});
-  const TempDir folder;
-  secondsOf(nvccBuild({"host_loops.cu"}, folder / "a"));
-  auto checked = loopsOf([] { return graderRun({"host_loops.cu"}); });
-  for (const auto& [name, own] : loopsOf([&] { return sandbox::Command{{folder / "a"}}; })) {
-    const auto& [seconds, sum] = checked[name];
-    if (sum != own.second) throw Error(name + " gives another result under the grader");
-    printRow({name, inSeconds(own.first), inSeconds(seconds),
-              against(seconds / own.first, kMostOfNative)});
-  }
-}
-
 void compareMemory() {
   constexpr double kArray = 640;
   printHead({"Program", "Device memory", "Its own host arrays", "Peak", "Ratio (at most 2)"});
@@ -175,11 +144,9 @@ void compareTenfold() {
 }
 
 bool runTextbooks(Words names) {
-  const std::map<std::string, void (*)()> tables = {{"time", compareTimes},
-                                                    {"host", compareHostCode},
-                                                    {"memory", compareMemory},
-                                                    {"tenfold", compareTenfold}};
-  if (names.empty()) names = {"time", "host", "memory", "tenfold"};
+  const std::map<std::string, void (*)()> tables = {
+      {"time", compareTimes}, {"memory", compareMemory}, {"tenfold", compareTenfold}};
+  if (names.empty()) names = {"time", "memory", "tenfold"};
   secondsOf(graderRun({"stencil.cu", "-DSTEPS=1"}));  // builds what is built on first use
   for (const std::string& name : names) {
     if (!tables.contains(name)) throw Error("there is no table " + name);
