@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstring>
 #include <string>
@@ -13,6 +15,11 @@ template <typename Result>
 Result checked(Result result, const std::string& action) {
   if (result < 0) throw Error("cannot " + action + ": " + std::strerror(errno));
   return result;
+}
+
+inline void changeRoot(const char* folder) {
+  const int result = ::chroot(folder) == 0 ? ::chdir("/") : -1;
+  checked(result, "change the root");
 }
 
 }  // namespace gridstride::sandbox

@@ -122,7 +122,7 @@ void ChangedRoot::standInForProc() {
 
 void ChangedRoot::enter() const {
   const fs::path directory = fs::current_path();
-  checked(::chroot(mirror_->root().c_str()), "change the root");
+  changeRoot(mirror_->root().c_str());
   checked(::chdir(directory.c_str()), "enter " + directory.string());
   checked(::setgroups(0, nullptr), "leave root's groups");
   checked(::setresgid(user_, user_, user_), "take another group id");

@@ -86,7 +86,7 @@ void restrictWithNamespaces(const std::vector<Grant>& grants) {
     checked(::umount2(".", MNT_DETACH), "drop the old root");
   } else {
     // Some containers deny it. The ways out of a chroot need capabilities, which are dropped next.
-    checked(::chroot("."), "change the root");
+    changeRoot(".");
   }
   checked(::chdir(directory.c_str()), "enter " + directory.string());
 }

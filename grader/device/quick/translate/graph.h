@@ -108,7 +108,7 @@ struct Local {
 
 struct Graph {
   Graph() = default;
-  Graph(Graph&&) = default;
+  Graph(Graph&&) noexcept = default;
   Graph& operator=(Graph&&) = default;
 
   Value newValues(std::size_t count) {

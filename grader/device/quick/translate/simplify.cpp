@@ -111,6 +111,7 @@ class Simplifier {
     }
     const meaning::Compute& computation = node.computation();
     std::vector<const Plane*> starts;
+    starts.reserve(computation.widths.size());
     const Plane* next = inputs.data();
     for (const unsigned width : computation.widths)
       starts.push_back(std::exchange(next, next + width));
