@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cuda/built_program_test.h"
+#include "cuda/protocol/summary.h"
 
 namespace gridstride::cuda {
 namespace {
@@ -112,6 +113,7 @@ void checkScenarios(const std::string& file, const toolchain::Toolkit& toolkit,
 
   // Unless the twin gives up, it must find what the exact build does.
   ASSERT_FALSE(program.twin.empty());
+  if (!protocol::stackIsSummarised()) GTEST_SKIP() << "no twin can run at this machine's addresses";
   program.options.object = program.twin;
   program.options.onlyProves = true;
   std::size_t clean = 0, proved = 0;

@@ -15,4 +15,10 @@ inline constexpr std::uint64_t kSummaryOffset = 0;  // so it ends where device m
 inline constexpr std::uint64_t kSummarisedBegin = 0x5000'0000'0000, kSummarisedEnd = 1ULL << 47;
 #endif
 
+// An emulator, or a kernel with fewer bits of address, puts a program elsewhere. It has no proofs.
+inline bool stackIsSummarised() {
+  const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  return here >= kSummarisedBegin && here < kSummarisedEnd;
+}
+
 }  // namespace gridstride::protocol

@@ -135,6 +135,7 @@ void lookCloserAtRange(void* pointer, std::uint64_t size, bool store) {
 }  // namespace
 
 void startProving() {
+  if (!protocol::stackIsSummarised()) giveUpProof();
   std::uint8_t* wanted = summaryOf(kSummarisedBegin);
   void* made = mmap(wanted, (kSummarisedEnd - kSummarisedBegin) / kGranule, PROT_READ,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
