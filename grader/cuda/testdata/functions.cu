@@ -114,7 +114,7 @@ void hoard() {
 }
 
 void fillOneArray() {
-  char* array = new char[200 << 20]();
+  void* array = __builtin_memset(new char[200 << 20], 1, 200 << 20);
   for (;;) asm volatile("" : : "r"(array) : "memory");
 }
 
