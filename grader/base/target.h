@@ -12,9 +12,7 @@ namespace gridstride {
 struct Target {
   const char* name = "NVIDIA H100";
   int architecture = 90;
-  // What is compiled for unless the user says otherwise: the simulator runs all that NVIDIA's
-  // headers make of it.
-  int defaultArchitecture = 75;
+  int defaultArchitecture = 90;
 
   std::uint32_t multiprocessors = 132;
   std::uint32_t warpSize = 32;
@@ -22,6 +20,8 @@ struct Target {
   std::uint32_t blockDepth = 64;
   std::uint32_t gridWidth = INT32_MAX;
   std::uint32_t gridHeight = 65535;  // and depth
+  std::uint32_t blocksPerCluster = 8;
+  std::uint32_t blocksPerClusterOptIn = 16;
   std::uint32_t threadsPerMultiprocessor = 2048;
   std::uint32_t blocksPerMultiprocessor = 32;
   std::uint32_t registersPerMultiprocessor = 65536;

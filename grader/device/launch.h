@@ -56,6 +56,7 @@ enum class Outcome : std::uint8_t {
   Completed,
   IllegalAddress,
   MisalignedAddress,
+  IllegalInstruction,
   Trap,
   Assertion,  // LaunchResult::errorOutput has the text that the hardware prints
   StackOverflow,

@@ -22,6 +22,7 @@ Status faultOf(device::Outcome outcome) {
     case device::Outcome::IllegalAddress:
     case device::Outcome::StackOverflow: return Status::IllegalAddress;
     case device::Outcome::MisalignedAddress: return Status::MisalignedAddress;
+    case device::Outcome::IllegalInstruction: return Status::IllegalInstruction;
     case device::Outcome::Assertion: return Status::Assert;
     case device::Outcome::Timeout: return Status::LaunchTimeout;
     case device::Outcome::Trap: break;

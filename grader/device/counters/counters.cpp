@@ -26,6 +26,8 @@ const std::vector<CounterField>& counterFields() {
       {"flop_instructions", &Counters::flopInstructions},
       {"warp_instructions", &Counters::warpInstructions},
       {"thread_instructions", &Counters::threadInstructions},
+      {"tensor_instructions", &Counters::tensorInstructions},
+      {"tensor_operations", &Counters::tensorOperations},
   };
   return fields;
 }

@@ -12,6 +12,7 @@ namespace gridstride::device {
 struct LaunchShape {
   Dim3 grid, block;
   std::uint64_t dynamicSharedBytes = 0;
+  Dim3 cluster;  // in blocks; it divides the grid
 
   ThreadId threadOf(std::uint64_t blockRank, std::uint32_t threadRank) const {
     return {Index3::of(blockRank, grid), Index3::of(threadRank, block)};
@@ -36,6 +37,8 @@ struct Counters {
   std::uint64_t flops = 0;                             // for each thread; an fma is two
   std::uint64_t flopInstructions = 0;                  // for each warp
   std::uint64_t warpInstructions = 0, threadInstructions = 0;
+  std::uint64_t tensorInstructions = 0;  // for each warp
+  std::uint64_t tensorOperations = 0;    // a multiplication and its addition are two
 
   Counters& operator+=(const Counters& other);
 };
