@@ -101,9 +101,10 @@ Simulation Repeats::run(const LoadedKernel& kernel, const device::Launch& launch
 }
 
 Repeats::Key Repeats::keyOf(const LoadedKernel& kernel, const device::Launch& launch) {
-  const auto& [grid, block, sharedBytes] = launch.shape;
+  const auto& [grid, block, sharedBytes, cluster] = launch.shape;
   return {kernel.code,
-          {grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes, launch.cooperative},
+          {grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes, launch.cooperative,
+           cluster.x, cluster.y, cluster.z},
           launch.arguments};
 }
 

@@ -42,7 +42,7 @@ class Repeats {
 
  private:
   // The kernel, its shape and its arguments.
-  using Key = std::tuple<const device::Kernel*, std::array<std::uint64_t, 8>,
+  using Key = std::tuple<const device::Kernel*, std::array<std::uint64_t, 11>,
                          std::vector<std::vector<std::byte>>>;
 
   struct Kept {
