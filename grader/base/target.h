@@ -65,6 +65,17 @@ struct Target {
                      available / shared});
   }
 
+  // How many clusters of that size run at once. One lies within a group of multiprocessors, and
+  // those that are in none take only pairs. The groups' sizes differ from card to card.
+  constexpr std::uint64_t residentClusters(std::uint64_t size, std::uint64_t blocksOnEach) const {
+    if (size <= 2) return multiprocessors * blocksOnEach / size;
+    std::uint64_t clusters = 0;
+    for (const std::uint64_t group : {18, 18, 16, 16, 16, 16, 16, 8}) {
+      if (group >= size) clusters += group * blocksOnEach / size;
+    }
+    return clusters;
+  }
+
   static constexpr std::uint64_t roundUp(std::uint64_t value, std::uint64_t unit) {
     return (value + unit - 1) / unit * unit;
   }

@@ -220,6 +220,8 @@ TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutTheDevice) { checkProbe("device-
 
 TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutKernels) { checkProbe("kernel-probe", toolkit_); }
 
+TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutClusters) { checkProbe("cluster-probe", toolkit_); }
+
 TEST_P(WithToolkit, RefusesWhatTheHardwareRefused) { checkProbe("rules-probe", toolkit_); }
 
 INSTANTIATE_TEST_SUITE_P(Runtime, WithToolkit, testing::Values("First", "Second"),

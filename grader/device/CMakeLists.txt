@@ -8,6 +8,7 @@ set_source_files_properties(${translation} engine/build_policy.cpp engine/call_g
                             engine/data_flow.cpp engine/decode.cpp engine/decoder.cpp engine/flow.cpp
                             engine/fusion.cpp engine/hazards.cpp checks/ending_check.cpp
                             checks/hazard_check.cpp checks/race_wording.cpp checks/stray_pointer.cpp
+                            checks/cluster_check.cpp engine/shared_layout.cpp
                             PROPERTIES COMPILE_OPTIONS -O1)
 
 # One unit with the engine would take the compiler too much memory, and keep one core busy alone.

@@ -117,6 +117,7 @@ const AnnotatedFile kFiles[] = {
     {.name = "ordering", .debug = 28, .optimised = 24},
     {.name = "causes", .debug = 8, .optimised = 6},
     {.name = "control", .debug = 19, .optimised = 15},
+    {.name = "clusters", .debug = 17, .optimised = 17},
     {.name = "libraries", .debug = 3, .optimised = 2},
 };
 

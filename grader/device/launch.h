@@ -29,6 +29,25 @@ struct Kernel {
   std::vector<const Site*> waits;  // its lines that loop until a word of memory changes
 };
 
+// How a launch's blocks are grouped. With no clusters, each is a cluster of its own.
+class Clusters {
+ public:
+  Clusters() = default;
+  // A size that the kernel declares holds, whatever the shape says.
+  Clusters(const Kernel& kernel, const LaunchShape& shape);
+
+  Dim3 size() const { return size_; }
+  Dim3 grid() const { return {blocks_.x / size_.x, blocks_.y / size_.y, blocks_.z / size_.z}; }
+  // These give a block's rank in the grid.
+  std::uint64_t blockOf(std::uint64_t cluster, std::uint32_t rankInCluster) const;
+  std::uint64_t firstBlockOf(std::uint64_t block) const;
+
+ private:
+  std::uint64_t rankOf(Index3 block) const;
+
+  Dim3 blocks_, size_;
+};
+
 struct Launch {
   LaunchShape shape;                              // one that the hardware would accept
   std::vector<std::vector<std::byte>> arguments;  // each of its parameter's size

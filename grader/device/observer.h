@@ -128,6 +128,13 @@ enum class Fault : std::uint8_t { Assertion, Trap, GridSync, StackOverflow, BadC
 // What is legal, and very likely not meant.
 enum class Hazard : std::uint8_t { ActiveMask, SecondDynamicArray, PrintfLength };
 
+enum class ClusterMistake : std::uint8_t {
+  ArrivesTwice,
+  WaitsUnarrived,
+  NoSuchBlock,
+  MapsOtherMemory
+};
+
 using WarpMask = std::uint32_t;  // a bit for each warp of a block
 
 struct Culprit {
@@ -169,10 +176,19 @@ class Observer {
   virtual void onWarpSync(WarpId /*warp*/, LaneMask /*lanes*/) {}
   virtual void onFence(WarpId /*warp*/, LaneMask /*lanes*/, bool /*blockOnly*/) {}
 
+  // A cluster's barrier. It opens once all live threads have arrived, and a warp then passes it at
+  // its wait. For a block whose threads do nothing in between, onBarrier follows.
+  virtual void onClusterArrive(WarpId /*warp*/, LaneMask /*lanes*/, bool /*releases*/) {}
+  virtual void onClusterBarrier(std::uint64_t /*firstBlock*/) {}
+  virtual void onClusterWait(WarpId /*warp*/) {}
+  virtual void onClusterMistake(const Culprit& /*culprit*/, ClusterMistake /*mistake*/,
+                                unsigned /*rank*/) {}
+
   virtual void onBadAccess(const BadAccess& /*access*/) {}
   // `freed` is null unless the pointer is one that was freed before.
   virtual void onBadFree(const Culprit& /*culprit*/, const Allocation* /*freed*/) {}
-  virtual void onFree(const Allocation& /*allocation*/) {}  // by a kernel
+  // By a kernel; or shared memory, when a cluster of several blocks ends.
+  virtual void onFree(const Allocation& /*allocation*/) {}
   virtual void onHeapExhausted(const Site& /*site*/, std::uint64_t /*bytes*/) {}
   virtual void onHazard(const Site& /*site*/, Hazard /*hazard*/, std::string_view /*name*/) {}
   virtual void onUndefinedUse(const Origin& /*origin*/, const Site& /*site*/, Use /*use*/) {}

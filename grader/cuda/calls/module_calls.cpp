@@ -121,11 +121,14 @@ Status findKernel(State& state, Request<protocol::FindKernel>& request) {
     loaded = std::prev(state.kernels.end());
   }
   const std::uint64_t threads = code->function->maxThreads;
+  const auto [x, y, z] = code->function->cluster;
   request.reply = {.kernel = static_cast<std::uint64_t>(loaded - state.kernels.begin()),
                    .staticSharedBytes = code->staticSharedBytes,
                    .maxThreads = threads != 0 ? threads : kTarget.threadsPerBlock,
                    .architecture = static_cast<std::uint64_t>(module.architecture),
-                   .dynamicSharedLimit = loaded->dynamicSharedLimit};
+                   .dynamicSharedLimit = loaded->dynamicSharedLimit,
+                   .cluster = {x, y, z},
+                   .needsCluster = code->function->explicitCluster};
   for (const ptx::Variable& parameter : code->function->parameters) {
     request.replyPayload += asText(std::as_bytes(std::span(&parameter.size, 1)));
   }

@@ -110,6 +110,7 @@ std::map<cudaDeviceAttr, int> describeCard(cudaDeviceProp& p) {
   p.canUseHostPointerForRegisteredMem = a[cudaDevAttrCanUseHostPointerForRegisteredMem] = 1;
   p.streamPrioritiesSupported = a[cudaDevAttrStreamPrioritiesSupported] = 1;
   p.cooperativeLaunch = a[cudaDevAttrCooperativeLaunch] = 1;
+  p.clusterLaunch = a[cudaDevAttrClusterLaunch] = 1;
   p.memoryPoolsSupported = a[cudaDevAttrMemoryPoolsSupported] = 1;
   p.globalL1CacheSupported = a[cudaDevAttrGlobalL1CacheSupported] = 1;
   p.localL1CacheSupported = a[cudaDevAttrLocalL1CacheSupported] = 1;

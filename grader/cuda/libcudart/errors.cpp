@@ -63,6 +63,8 @@ constexpr ErrorText kErrors[] = {
     {NAMED(cudaErrorCooperativeLaunchTooLarge), "too many blocks in cooperative launch"},
     {NAMED(cudaErrorNotPermitted), "operation not permitted"},
     {NAMED(cudaErrorNotSupported), "operation not supported"},
+    {NAMED(cudaErrorInvalidClusterSize),
+     "a kernel launch error has occurred due to cluster misconfiguration"},
     {NAMED(cudaErrorUnknown), "unknown error"},
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cuda/libcudart/call.h"
+#include "cuda/libcudart/clusters.h"
 
 namespace gridstride::stand_in {
 namespace {
@@ -70,7 +71,8 @@ Result<FindKernel> findKernel(const char* name, const void* function,
 }
 
 cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block, void** arguments,
-                   std::size_t sharedBytes, cudaStream_t stream, bool cooperative = false) {
+                   std::size_t sharedBytes, cudaStream_t stream, bool cooperative = false,
+                   std::span<const cudaLaunchAttribute> attributes = {}) {
   if (poppedAt) name = "launch";
   const Header where = std::exchange(poppedAt, {}).value_or(Header{});
   std::vector<Word> sizes(kMostParameters);
@@ -87,7 +89,8 @@ cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block
                     .sharedBytes = sharedBytes,
                     .stream = word(stream),
                     .cooperative = cooperative,
-                    .cudaMajor = CUDART_VERSION / 1000},
+                    .cudaMajor = CUDART_VERSION / 1000,
+                    .clustering = clusteringOf(function, attributes)},
              {.payload = bytes, .file = where.file, .line = where.line});
 }
 
@@ -191,10 +194,10 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     const cudaLaunchAttribute& attribute = config->attrs[i];
     if (attribute.id == cudaLaunchAttributeCooperative)
       cooperative = attribute.val.cooperative != 0;
-    if (attribute.id == cudaLaunchAttributeClusterDimension) lacks("a launch in clusters");
   }
   return launch(__func__, function, config->gridDim, config->blockDim, arguments,
-                config->dynamicSmemBytes, config->stream, cooperative);
+                config->dynamicSmemBytes, config->stream, cooperative,
+                {config->attrs, config->numAttrs});
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* function) {
@@ -212,6 +215,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* functi
   attributes.binaryVersion = kTarget.architecture;
   attributes.numRegs = needs.registers;
   attributes.preferredShmemCarveout = registry().preferences.at(function).carveout;
+  describeClusters(function, facts, attributes);
   return give(__func__, result, attributes);
 }
 
@@ -228,7 +232,9 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     }
     registry().preferences.at(function).carveout = value;
   }
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return report(__func__);
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
+    return report(__func__, setClusterAttribute(function, facts, attribute, value));
+  }
   if (value < 0 || facts.staticSharedBytes + value > kTarget.sharedPerBlockOptIn) {
     return report(__func__, cudaErrorInvalidValue);
   }

@@ -24,11 +24,38 @@ Message gridTooLarge(std::uint32_t blocks, const char* axis, std::uint32_t most)
   return msg("refusal.grid-too-large", {{"blocks", blocks}, {"axis", axis}, {"most", most}});
 }
 
+std::optional<Finding> refusalOfClusters(const device::Kernel& kernel,
+                                         const device::LaunchShape& shape, ClusterTerms terms) {
+  const ptx::Function& function = *kernel.function;
+  const Dim3 size = device::Clusters(kernel, shape).size(), grid = shape.grid;
+  if (terms.given && size != shape.cluster) {
+    return invalid(msg("cluster.other-size",
+                       {{"given", toString(shape.cluster)}, {"declared", toString(size)}}),
+                   msg("cluster.advice.other-size"));
+  }
+  if (function.explicitCluster && function.cluster[0] == 0 && !terms.given) {
+    return invalid(msg("cluster.no-size"), msg("cluster.advice.no-cluster"));
+  }
+  if (isEmpty(size) || grid.x % size.x != 0 || grid.y % size.y != 0 || grid.z % size.z != 0) {
+    return invalid(msg("cluster.uneven", {{"grid", toString(grid)}, {"size", toString(size)}}),
+                   msg("cluster.advice.uneven"));
+  }
+  std::uint64_t most = terms.large ? kTarget.blocksPerClusterOptIn : kTarget.blocksPerCluster;
+  if (function.maxClusterBlocks != 0) most = std::min(most, function.maxClusterBlocks);
+  if (size.count() <= most) return {};
+  return invalid(msg("cluster.too-large", {{"blocks", size.count()}, {"most", most}}),
+                 msg("cluster.advice.too-large", {{"portable", kTarget.blocksPerCluster},
+                                                  {"most", kTarget.blocksPerClusterOptIn}}));
+}
+
 std::optional<Refusal> reasonToRefuse(const device::Kernel& kernel,
                                       const device::LaunchShape& shape, const LaunchTerms& terms) {
   if (auto finding = refusalOfShape(shape)) {
     return {
         {terms.cudaMajor >= 13 ? Status::InvalidValue : Status::InvalidConfiguration, *finding}};
+  }
+  if (auto finding = refusalOfClusters(kernel, shape, terms.clusters)) {
+    return {{Status::InvalidClusterSize, *finding}};
   }
   const std::uint64_t bound = kernel.function->maxThreads, shared = shape.dynamicSharedBytes;
   if (bound != 0 && shape.block.count() > bound) {
@@ -50,10 +77,11 @@ std::optional<Refusal> reasonToRefuse(const device::Kernel& kernel,
              invalid(message, msg("refusal.advice.registers",
                                   {{"total", kTarget.registersPerMultiprocessor}}))}};
   }
+  const std::uint64_t size = device::Clusters(kernel, shape).size().count();
   const std::uint64_t resident =
-      kTarget.multiprocessors * kTarget.residentBlocks(shape.block.count(),
-                                                       kernel.staticSharedBytes + shared,
-                                                       terms.registers);
+      size * kTarget.residentClusters(
+                 size, kTarget.residentBlocks(shape.block.count(),
+                                              kernel.staticSharedBytes + shared, terms.registers));
   if (!terms.cooperative || shape.grid.count() <= resident) return {};
   const Message message =
       msg("refusal.cooperative", {{"blocks", shape.grid.count()}, {"most", resident}});

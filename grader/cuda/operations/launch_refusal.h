@@ -10,11 +10,17 @@
 // Why the target would refuse a launch. The findings are `invalid-launch`es without their lines.
 namespace gridstride::cuda {
 
+struct ClusterTerms {
+  bool given = false;  // the launch names a size, which is in its shape
+  bool large = false;  // sizes that are not portable are allowed
+};
+
 struct LaunchTerms {
   std::optional<std::uint64_t> dynamicSharedLimit;  // where the kernel has been given its own
   bool cooperative = false;
   std::uint64_t cudaMajor = 13;
   std::uint32_t registers = 0;  // of each thread; 0 where they are no limit
+  ClusterTerms clusters;
 };
 
 struct Refusal {

@@ -3,6 +3,7 @@
 #include <variant>
 #include <vector>
 
+#include "cuda/operations/launch_refusal.h"
 #include "cuda/state.h"
 
 // Work for the device, as values. None holds a stream or anything of one run, so one can be kept,
@@ -44,6 +45,7 @@ struct Launch {
   std::vector<std::vector<std::byte>> arguments;
   bool cooperative = false;
   std::uint64_t cudaMajor = 0;
+  ClusterTerms clusters;
 
   std::shared_ptr<LaunchRecord> newRecord() const {
     return std::make_shared<LaunchRecord>(

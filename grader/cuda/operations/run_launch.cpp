@@ -126,6 +126,7 @@ Simulation simulate(State& state, const Launch& operation, const SourceLine& whe
 Verdict verdictOn(State& state, const Call& /*call*/, const Launch& launch) {
   const LoadedKernel& kernel = *launch.kernel;
   LaunchTerms terms{kernel.dynamicSharedLimit, launch.cooperative, launch.cudaMajor};
+  terms.clusters = launch.clusters;
   if (const auto& resources = state.options.resources) {
     terms.registers =
         resources->limitingRegisters(codeOf(state, kernel), launch.shape, launch.cooperative);

@@ -87,10 +87,15 @@ struct FindSymbol {
     Word address, bytes;
   };
 };
+struct Extent {
+  Word x, y, z;
+};
 struct FindKernel {
   Word module;
   struct Reply {  // payload: each parameter's size as a Word
     Word kernel, staticSharedBytes, maxThreads, architecture, dynamicSharedLimit;
+    Extent cluster;  // as declared; all 0 if it is not
+    Flag needsCluster;
   };
 };
 struct LoadManaged {};
@@ -110,8 +115,9 @@ struct SetSharedLimit {
   Word kernel, bytes;
   bool valid() const { return bytes <= kTarget.sharedPerBlockOptIn; }
 };
-struct Extent {
-  Word x, y, z;
+struct Clustering {
+  Extent size;  // all 0 if none is asked for
+  Flag large;   // a size that is not portable is allowed
 };
 struct Launch {  // payload: the arguments
   Word kernel;
@@ -119,6 +125,7 @@ struct Launch {  // payload: the arguments
   Word sharedBytes, stream;
   Flag cooperative;
   Word cudaMajor;
+  Clustering clustering;
 };
 
 // A request on a stream or an event that does not exist fails before it reaches its handler.

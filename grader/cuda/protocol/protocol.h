@@ -33,7 +33,7 @@ struct Header {
   std::uint64_t endsRequest = 0;     // it is a reply or a command, and no directive
   std::uint64_t hostSteps = 0;
   std::uint64_t busyNanoseconds = 0;  // the host code's processor time since the last request
-  Word body[12] = {};
+  Word body[18] = {};
   char name[56] = {};  // of the call
 };
 

@@ -185,6 +185,10 @@ class BarrierCheck final : public Check {
     if (outside.group->state == Group::State::AtWarpSync) {
       finding.advice = msg("barrier.advice.same-operation");
     }
+    if (outside.group->state == Group::State::AtClusterBarrier ||
+        inside.group->state == Group::State::AtClusterBarrier) {
+      finding.advice = msg("cluster.advice.all-threads");
+    }
     if (all.size() == 1) return;
     finding.details.push_back(
         msg("barrier.waiting-elsewhere", {{"line", there.line},

@@ -45,7 +45,10 @@ class EarlyExitCheck final : public Check {
   }
 
   void onAccess(const Access& access) override {
-    if (access.allocation.kind() != MemoryKind::Shared || access.site.id > UINT16_MAX) return;
+    if (access.allocation.kind() != MemoryKind::Shared || access.site.id > UINT16_MAX ||
+        access.allocation.owner != access.warp.block) {
+      return;
+    }
     BlockHistory& block = historyOf(access.warp.block);
     if (block.lines.size() <= access.site.id) block.lines.resize(context_.sites.size());
     LineHistory& line = block.lines[access.site.id];

@@ -21,18 +21,22 @@ HappensBefore::WarpState& HappensBefore::BlockState::warp(WarpId id) {
 }
 
 void HappensBefore::endBlock(std::uint64_t block) {
+  leaveCluster(block);
   blocks_.erase(block);
   current_ = nullptr;
+}
+
+void HappensBefore::learn(Knowledge& knowledge, const Knowledge& more) {
+  for (const auto& [log, known] : more) {
+    Known& all = knowledge[log];
+    all = {std::max(all.seen, known.seen), std::max(all.acquired, known.acquired)};
+  }
 }
 
 void HappensBefore::BlockState::gather() {
   gathered = tick();
   for (WarpState& warp : warps) {
-    if (warp.knowledge.empty()) continue;
-    for (const auto& [log, own] : std::exchange(warp.knowledge, {})) {
-      Known& all = knowledge[log];
-      all = {std::max(all.seen, own.seen), std::max(all.acquired, own.acquired)};
-    }
+    if (!warp.knowledge.empty()) learn(knowledge, std::exchange(warp.knowledge, {}));
   }
 }
 
@@ -114,6 +118,12 @@ void HappensBefore::publish(WarpId id, int lane, Address address) {
   };
   const ThreadKey first = keyOf(id);
   record(log.blocks, first >> kThreadBits, notAfter(state.fence, state.gathered));
+  if (warp.cluster) {
+    for (const auto& [block, clock] : warp.cluster->arrivals) {
+      const Time released = std::ranges::max(clock);
+      record(log.blocks, block, {released, state.fence[kWide] != 0 ? released : 0});
+    }
+  }
   if (warp.laneFences) record(log.threads, first + lane, (*warp.laneFences)[lane]);
   if (warp.laneFences && !(warp.knowledge.empty() && state.knowledge.empty())) {
     record(log.relays, first >> kThreadBits, (*warp.laneFences)[lane]);
@@ -150,6 +160,7 @@ bool HappensBefore::orders(ThreadKey other, Time time, WarpId id, int lane, bool
       time < state.partial->ofWarp[id.firstThread / kWarpSize][other / kWarpSize % kWarpSize]) {
     return true;
   }
+  if (warp.cluster && warp.cluster->covers(other, time)) return true;
   if (warp.knowledge.empty() && state.knowledge.empty()) return false;
 
   // A fence for the block is enough in that block, or once one for the device has relayed it.

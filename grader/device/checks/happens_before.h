@@ -1,17 +1,19 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <unordered_map>
 #include <vector>
 
-#include "device/observer.h"
+#include "device/launch.h"
 
 namespace gridstride::device {
 
 // A thread of a launch, in 32 bits: its block's rank above its own. Blocks 2^22 apart look alike.
 using ThreadKey = std::uint32_t;
 inline constexpr unsigned kThreadBits = 10;
+inline constexpr std::uint64_t kDistinctBlocks = 1 << (32 - kThreadBits);
 
 constexpr ThreadKey keyOf(WarpId warp) { return warp.block << kThreadBits | warp.firstThread; }
 constexpr bool sameBlock(ThreadKey a, ThreadKey b) { return (a ^ b) >> kThreadBits == 0; }
@@ -30,6 +32,8 @@ inline constexpr Time kEndOfTime = (1U << kTimeBits) - 1;
 // address keeps a log of what was published, so taking it up costs one number: how much of the log.
 class HappensBefore {
  public:
+  explicit HappensBefore(const Clusters& grouping) : grouping_(grouping) {}
+
   void endBlock(std::uint64_t block);
   void barrier(std::uint64_t block);
   void arrive(WarpId warp, unsigned number);
@@ -39,6 +43,11 @@ class HappensBefore {
   void publish(WarpId warp, int lane, Address address);
   // Unless it `acquires`, what it takes up is promised only after its next fence.
   void takeUp(WarpId warp, Address address, bool acquires);
+
+  void clusterArrive(WarpId warp, bool releases);
+  void clusterBarrier(std::uint64_t firstBlock);
+  void clusterWait(WarpId warp);
+  bool hasMetCluster(std::uint64_t block) { return stateOf(block).metCluster; }
 
   // The block's time, and the time before which all its accesses are ordered.
   std::pair<Time, Time> timesOf(std::uint64_t block) {
@@ -81,7 +90,22 @@ class HappensBefore {
     std::unordered_map<const Log*, std::vector<std::pair<std::uint32_t, std::uint32_t>>> inherited;
   };
 
+  // For each warp of a block, the time before which its accesses are known.
+  using WarpClock = std::array<Time, kWarpSize>;
+
+  // What one opening of a cluster's barrier passes on.
+  struct ClusterPhase {
+    std::map<ThreadKey, WarpClock> arrivals;  // by block
+    Knowledge knowledge;
+    bool covers(ThreadKey other, Time time) const;
+  };
+  struct ClusterState {
+    std::shared_ptr<ClusterPhase> open, closed;
+    std::vector<std::uint64_t> ended;
+  };
+
   struct WarpState {
+    std::shared_ptr<const ClusterPhase> cluster;  // the latest that it has waited for
     Time wholeSync = 0;
     // synced[a][b]: lane a has seen what lane b did before this time. Only for partial masks.
     std::unique_ptr<std::array<std::array<Time, kWarpSize>, kWarpSize>> synced;
@@ -94,8 +118,6 @@ class HappensBefore {
     }
   };
 
-  // For each warp of a block, the time before which its accesses are known.
-  using WarpClock = std::array<Time, kWarpSize>;
   struct PartialBarriers {
     std::array<WarpClock, kWarpSize> ofWarp{};
     std::unordered_map<unsigned, WarpClock> arrived;  // by number
@@ -105,6 +127,7 @@ class HappensBefore {
     Time now = 1, barrier = 1;
     Time gathered = 1;  // to other blocks, a partial barrier counts as a whole one
     std::unique_ptr<PartialBarriers> partial;
+    bool metCluster = false;
     Times fence{};
     std::vector<WarpState> warps;
     Knowledge knowledge;
@@ -114,6 +137,10 @@ class HappensBefore {
     void gather();
   };
 
+  static void learn(Knowledge& knowledge, const Knowledge& more);
+  ClusterPhase& openPhaseOf(std::uint64_t block);
+  void leaveCluster(std::uint64_t block);
+
   BlockState& stateOf(std::uint64_t block) {
     if (current_ == nullptr || block != currentRank_) {
       current_ = &blocks_[block];
@@ -122,6 +149,8 @@ class HappensBefore {
     return *current_;
   }
 
+  Clusters grouping_;
+  std::unordered_map<std::uint64_t, ClusterState> clusters_;  // by first block
   std::unordered_map<std::uint64_t, BlockState> blocks_;
   BlockState* current_ = nullptr;
   std::uint64_t currentRank_ = 0;

@@ -9,6 +9,7 @@
 #include "device/checks/manners.h"
 #include "device/checks/race_reports.h"
 #include "device/checks/race_shadow.h"
+#include "device/checks/remote_accesses.h"
 #include "device/engine/execution.h"
 
 namespace gridstride::device {
@@ -37,7 +38,11 @@ class RaceCheck final : public Check {
   using Check::Check;
 
   void onAccess(const Access& access) override;
+  void onBlockStart(std::uint64_t block) override {
+    if (clustered_) remote_.startBlock(block);
+  }
   void onBlockEnd(std::uint64_t block) override {
+    if (clustered_) remote_.endBlock(block);
     order_.endBlock(block);
     manners_.endBlock(block);
     workAtBlockEnd_ = order_.work();
@@ -50,6 +55,11 @@ class RaceCheck final : public Check {
     order_.partialBarrier(block, number, warps);
   }
   void onBarrier(std::uint64_t block, const Site& /*site*/) override { order_.barrier(block); }
+  void onClusterArrive(WarpId warp, LaneMask /*lanes*/, bool releases) override {
+    order_.clusterArrive(warp, releases);
+  }
+  void onClusterBarrier(std::uint64_t firstBlock) override { order_.clusterBarrier(firstBlock); }
+  void onClusterWait(WarpId warp) override { order_.clusterWait(warp); }
   void onWarpSync(WarpId warp, LaneMask lanes) override { order_.warpSync(warp, lanes); }
   void onFence(WarpId warp, LaneMask lanes, bool blockOnly) override {
     order_.fence(warp, lanes, blockOnly);
@@ -87,7 +97,10 @@ class RaceCheck final : public Check {
   Race raceOf(const Visit& visit, const Touch& touch, Role role) const;
   void report(const Visit& visit, const Touch& touch, Role role);
 
-  HappensBefore order_;
+  const Clusters clusters_{context_.kernel, shape()};
+  const bool clustered_ = clusters_.size().count() > 1;
+  HappensBefore order_{clusters_};
+  RemoteAccesses remote_{context_.launch, order_, context_.findings};
   Manners manners_;
   RaceReports reports_{shape(), context_.findings};
   CellPool pool_{context_.launch.shadowBytes};
@@ -106,7 +119,8 @@ struct RaceCheck::Visit {
   ThreadKey first;  // lane 0
   std::uint32_t stamp;
   std::uint32_t lastSettled;  // the greatest stamp of this block that a barrier has ordered
-  std::uint32_t global;  // 1 unless other blocks' cells are only left over, as in shared memory
+  std::uint32_t global;  // 1 unless other blocks' cells are only left over, as in a lone block's
+                         // shared memory
   Strength strength = Strength::Plain;
 
   unsigned shift() const { return shadow.shift(); }
@@ -166,11 +180,12 @@ void RaceCheck::onAccess(const Access& access) {
   const std::uint32_t manner = manners_.numberOf(access, strength);
   if (strength == Strength::Tentative) manners_.noteTentative(access, manner);
   if (access.kind == AccessKind::Atomic) manners_.noteAtomic(access);
+  const bool shared = access.allocation.kind() == MemoryKind::Shared;
+  if (shared && clustered_) remote_.note(access);
   const auto [now, barrier] = order_.timesOf(access.warp.block);
   try {
     visitShadow({access, shadowOf(access.allocation), keyOf(access.warp), Stamp::of(now, manner),
-                 Stamp::of(barrier, 0) - 1, access.allocation.kind() != MemoryKind::Shared,
-                 strength});
+                 Stamp::of(barrier, 0) - 1, !shared || clustered_, strength});
   } catch (const CellPool::Full&) {
     reports_.addTooMuchMemory(access.site, context_.launch.shadowBytes);
     throw Stop{Outcome::Timeout};
@@ -192,7 +207,7 @@ void RaceCheck::visitShadow(const Visit& visit) {
   visit.shadow.fit(access.bytes, pool_);
   visit.shadow.lastWrite = {access.warp.block, Stamp::timeOf(visit.stamp)};
   if (isAtomic(visit.strength)) {
-    globalAtomics_ = globalAtomics_ || visit.global != 0;
+    globalAtomics_ = globalAtomics_ || isGlobal(access.allocation.kind());
     visit.forEachTouch(access.lanes, [&](const Touch& touch) { update(visit, touch); });
   } else if (!visitRun(visit, kWriter)) {
     visit.forEachTouch(access.lanes, [&](const Touch& touch) { write(visit, touch); });
@@ -203,7 +218,8 @@ void RaceCheck::synchronise(const Access& access, bool publishes) {
   const auto addressOf = [&](int lane) {
     // Every block has its shared memory at the same addresses.
     const bool shared = access.allocation.kind() == MemoryKind::Shared;
-    return access.allocation.base() + access.offsets[lane] + (shared ? access.warp.block << 48 : 0);
+    return access.allocation.base() + access.offsets[lane] +
+           (shared ? access.allocation.owner << 48 : 0);
   };
   if (access.ordering == Ordering::Release)
     order_.fence(access.warp, access.lanes, access.terms.blockScope);

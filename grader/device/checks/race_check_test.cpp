@@ -158,10 +158,12 @@ class Stream {
     for (int lane = 0; lane < kWarpSize; ++lane) stored_.lane[lane] = (lane + 1) * 0x01010101;
     check_ = allChecks().at("race")({kernel_, launch_, sites_, findings});
     smallest_ = 1U << below(3);
+    shared_[1].owner = 1;
     // Block 2 follows block 0 into its shared memory, while block 1 runs beside them both.
     const int handOver = 1 + below(kEvents);
     for (now_ = 1; now_ <= kEvents; ++now_) {
       if (now_ == handOver) check_->onBlockEnd(0);
+      shared_[0].owner = now_ < handOver ? 0 : 2;
       step(below(3) == 0 ? 1 : now_ < handOver ? 0 : 2);
     }
   }
@@ -310,7 +312,8 @@ class Stream {
   std::array<Allocation, 2> shared_ = {
       Allocation{MemoryKind::Shared, Address{2 << 20}, 8192, {"s"}},
       Allocation{MemoryKind::Shared, Address{2 << 20}, 8192, {"s"}}};
-  Kernel kernel_;
+  ptx::Function function_;
+  Kernel kernel_{&function_};
   Launch launch_{.shape = {{kBlocks}, {kWarpsOfABlock * kWarpSize}}};
   std::deque<Site> sites_;
   std::unique_ptr<Check> check_;

@@ -68,10 +68,16 @@ Finding describeRace(const LaunchShape& shape, const Allocation& allocation, std
       .related = {{earlier.site.where, msg("race.role.other"), threadOf(earlier)}},
       .facts = {.allocation = bitsOf(allocation.base()), .sites = {low, high}}};
   finding.facts.withinWarp = clarityOf(race) == 0;
+  if (allocation.kind() == MemoryKind::Shared && !sameBlock(later.thread, earlier.thread)) {
+    const Index3 owner = shape.threadOf(allocation.owner, 0).block;
+    finding.details.back() = msg("cluster.race", {{"block", toString(owner, shape.grid)}});
+    if (!race.lostUpdate && !race.outOfScope && later.site.id != earlier.site.id)
+      finding.advice = msg("cluster.advice.race");
+  }
   if (race.outOfScope) finding.message = msg("race.out-of-scope", {{"element", element}});
   if (Message views = describeViews(allocation); !views.empty())
     finding.details.push_back(std::move(views));
-  if (race.amongAtomics && !has(race, AccessKind::Atomic) &&
+  if (race.amongAtomics && isGlobal(allocation.kind()) && !has(race, AccessKind::Atomic) &&
       !sameBlock(later.thread, earlier.thread)) {
     finding.details.push_back(msg("race.needs-fence"));
   }

@@ -15,6 +15,17 @@ constexpr std::uint64_t kStepsToFindTheLoop = 20'000;
 
 constexpr std::uint64_t kNewBytesOfAStep = 10;
 
+// After so many, other clusters get a turn: this one may be polling between its barriers.
+constexpr std::uint32_t kTurnsOfACluster = 1 << 12;
+
+// The one that holds up the others: not all its threads are at the cluster's barrier.
+Block& stuckBlockOf(Cluster& cluster) {
+  const auto holdsUp = [](const Warp& warp) { return (warp.alive & ~warp.inCluster.arrived) != 0; };
+  return **std::ranges::find_if(cluster.blocks, [&](const auto& block) {
+    return std::ranges::any_of(block->warps, holdsUp);
+  });
+}
+
 Outcome outcomeOf(Fault fault) {
   switch (fault) {
     case Fault::Assertion: return Outcome::Assertion;
@@ -67,6 +78,7 @@ Execution::Execution(const Kernel& kernel, const Launch& launch, std::uint64_t c
     : kernel(kernel),
       launch(launch),
       program(*kernel.program),
+      clusters(kernel, launch.shape),
       threadIndices(threadIndicesOf(launch.shape.block)),
       routine_(program.routine(*kernel.function)),
       clock_(clock) {}
@@ -89,58 +101,99 @@ Outcome Execution::run() {
 }
 
 void Execution::runGrid() {
-  const std::uint64_t blocks = launch.shape.grid.count();
+  const std::uint64_t count = clusters.grid().count();
   const std::uint64_t shared = kernel.staticSharedBytes + launch.shape.dynamicSharedBytes;
-  const std::uint64_t room =
-      kTarget.multiprocessors *
-      std::max<std::uint64_t>(1, kTarget.residentBlocks(launch.shape.block.count(), shared));
-  std::vector<std::unique_ptr<Block>> resident;
-  while (ended_ < blocks) {
-    for (std::unique_ptr<Block>& block : resident) {
-      if (runBlock(*block) == Status::Done) endBlock(std::move(block));
+  const std::uint64_t room = kTarget.residentClusters(
+      clusters.size().count(),
+      std::max<std::uint64_t>(1, kTarget.residentBlocks(launch.shape.block.count(), shared)));
+  std::vector<std::unique_ptr<Cluster>> resident;
+  while (started_ < count || !resident.empty()) {
+    for (std::unique_ptr<Cluster>& cluster : resident) {
+      if (runCluster(*cluster) == Status::Done) endCluster(std::move(cluster));
     }
     std::erase(resident, nullptr);
-    while (started_ < blocks && resident.size() < room) {
-      std::unique_ptr<Block> block = startBlock();
-      const Status status = runBlock(*block);
+    while (started_ < count && resident.size() < room) {
+      std::unique_ptr<Cluster> cluster = startCluster();
+      const Status status = runCluster(*cluster);
       if (status == Status::Done) {
-        endBlock(std::move(block));
+        endCluster(std::move(cluster));
         continue;
       }
-      resident.push_back(std::move(block));
+      resident.push_back(std::move(cluster));
       if (status == Status::Busy) break;
     }
   }
 }
 
-std::unique_ptr<Block> Execution::startBlock() {
+std::unique_ptr<Cluster> Execution::startCluster() {
   checkBudget(nullptr, nullptr);
-  std::unique_ptr<Block> block = spareBlock_ ? std::move(spareBlock_) : std::make_unique<Block>();
-  block->rank = started_++;
-  block->index = Index3::of(block->rank, launch.shape.grid);
-  block->arrived = {};
-  block->shared.assign(program.sharedSlots(), nullptr);
-  block->warps.resize(threadIndices.size());
+  std::unique_ptr<Cluster> cluster = spare_ ? std::move(spare_) : std::make_unique<Cluster>();
+  cluster->rank = started_++;
+  for (std::uint32_t rank = 0; rank < clusters.size().count(); ++rank) {
+    if (rank == cluster->blocks.size()) {
+      cluster->blocks.push_back(
+          std::make_unique<Block>(Block{.cluster = cluster.get(), .clusterRank = rank}));
+    }
+    startBlock(*cluster->blocks[rank]);
+  }
+  return cluster;
+}
+
+void Execution::startBlock(Block& block) {
+  block.rank = clusters.blockOf(block.cluster->rank, block.clusterRank);
+  block.index = Index3::of(block.rank, launch.shape.grid);
+  block.ended = false;
+  block.arrived = {};
+  block.shared.assign(program.sharedLayout().slots(), nullptr);
+  block.warps.resize(threadIndices.size());
   std::uint32_t first = 0;
-  for (Warp& warp : block->warps) {
+  for (Warp& warp : block.warps) {
     const std::uint64_t threads = launch.shape.block.count() - first;
-    warp.id = {block->rank, std::exchange(first, first + kWarpSize)};
+    warp.id = {block.rank, std::exchange(first, first + kWarpSize)};
     warp.alive = threads >= kWarpSize ? kAllLanes : laneBit(threads) - 1;
     warp.park({nullptr, 0, warp.alive});
     warp.iterations.clear();
+    warp.inCluster = {};
   }
-  notify(&Observer::onBlockStart, block->rank);
-  return block;
+  notify(&Observer::onBlockStart, block.rank);
 }
 
-void Execution::endBlock(std::unique_ptr<Block> block) {
-  notify(&Observer::onBlockEnd, block->rank);
-  for (std::size_t slot = 0; slot < block->shared.size(); ++slot) {
-    if (block->shared[slot] != nullptr) program.releaseShared(slot, *block->shared[slot]);
+void Execution::endCluster(std::unique_ptr<Cluster> cluster) {
+  for (const auto& block : cluster->blocks) {
+    for (std::size_t slot = 0; slot < block->shared.size(); ++slot) {
+      if (block->shared[slot] == nullptr) continue;
+      if (cluster->blocks.size() > 1) notify(&Observer::onFree, *block->shared[slot]);
+      program.releaseShared(slot, *block->shared[slot]);
+    }
   }
-  ++ended_;
   lastBlockEnd_ = steps;
-  spareBlock_ = std::move(block);
+  spare_ = std::move(cluster);
+}
+
+// Blocks that poll may be waiting for one another, so they give way only once nothing changes.
+Execution::Status Execution::runCluster(Cluster& cluster) {
+  for (std::uint32_t turn = 1; turn < kTurnsOfACluster; ++turn) {
+    const std::uint64_t stepsBefore = steps, changesBefore = changes;
+    bool alive = false, polling = false, busy = false;
+    for (const auto& block : cluster.blocks) {
+      if (block->ended) continue;
+      const Status status = runBlock(*block);
+      polling = polling || status == Status::Polling;
+      busy = busy || status == Status::Busy;
+      block->ended = status == Status::Done;
+      alive = alive || !block->ended;
+      if (!block->ended) continue;
+      notify(&Observer::onBlockEnd, block->rank);
+      ++ended_;
+    }
+    if (!alive) return Status::Done;
+    if (releaseClusterBarrier(*this, cluster)) continue;
+    const bool helped = cluster.blocks.size() > 1 && changes != changesBefore;
+    if (polling && !helped) return Status::Polling;
+    if (busy) return Status::Busy;
+    if (steps == stepsBefore) breakDeadlock(*this, stuckBlockOf(cluster));
+  }
+  return Status::Busy;
 }
 
 Execution::Status Execution::runBlock(Block& block) {
@@ -158,7 +211,7 @@ Execution::Status Execution::runBlock(Block& block) {
     if (!alive) return Status::Done;
     const bool released = releaseBarriers(*this, block);
     if (yielded) return polling ? Status::Polling : Status::Busy;
-    if (!released) breakDeadlock(*this, block);
+    if (!released) return Status::Stuck;
     if (turn % (1 << 12) == 0) return Status::Busy;  // it may be polling between its barriers
   }
 }
@@ -225,12 +278,18 @@ Frame& Execution::enter(Routine& routine, Frame* caller, const Site& site, LaneM
 Allocation* Execution::allocationAt(Block& block, Address address) {
   if (isLocal(address)) return program.localAt(address);
   if (!isShared(address)) return program.memory().nearest(address);
-  const std::size_t slot = program.sharedSlotAt(address);
-  if (slot >= block.shared.size()) return nullptr;
-  if (block.shared[slot] == nullptr) {
-    block.shared[slot] = program.acquireShared(slot, kernel, launch.shape.dynamicSharedBytes);
+  if (const auto rank = rankIn(address)) {
+    const auto& blocks = block.cluster->blocks;
+    return *rank < blocks.size() ? allocationAt(*blocks[*rank], unmapped(address)) : nullptr;
   }
-  return block.shared[slot];
+  const std::size_t slot = program.sharedLayout().slotAt(*kernel.function, bitsOf(address));
+  if (slot >= block.shared.size()) return nullptr;
+  Allocation*& shared = block.shared[slot];
+  if (shared == nullptr) {
+    shared = program.acquireShared(slot, kernel, launch.shape.dynamicSharedBytes);
+    if (shared != nullptr) shared->owner = block.rank;
+  }
+  return shared;
 }
 
 // Each reading moves the clock on, so that a loop that waits for it ends soon.

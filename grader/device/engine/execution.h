@@ -21,9 +21,10 @@ void passArguments(const Kernel& kernel, const Launch& launch);
 
 // One launch while it runs: what its steps can reach, and the order in which its threads run.
 //
-// A block runs to its end before the next starts, and a warp runs until it must wait. Lanes that
-// loop without getting anywhere yield, first to the rest of their warp, then to their block, then
-// to other blocks, so that locks and grid-wide barriers make progress as they do on hardware.
+// A cluster of blocks runs to its end before the next starts, and a warp runs until it must wait.
+// Lanes that loop without getting anywhere yield, first to the rest of their warp, then to their
+// block, then to other blocks, so that locks and grid-wide barriers make progress as they do on
+// hardware.
 class Execution {
  public:
   Execution(const Kernel& kernel, const Launch& launch, std::uint64_t clock);
@@ -33,6 +34,7 @@ class Execution {
   Outcome run();
 
   void notify(const Access& access) {
+    ++accesses;
     for (Observer* observer : accessObservers_) observer->onAccess(access);
   }
   template <class... Parameters, class... Arguments>
@@ -40,8 +42,16 @@ class Execution {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
   }
 
-  // Null if the address is near no variable or buffer.
+  // Null if the address is near no variable or buffer. One from mapa gives the other block's.
   Allocation* allocationAt(Block& block, Address address);
+  // The rank in the cluster that mapa has put in an address, if it has.
+  std::optional<unsigned> rankIn(Address address) const {
+    return isShared(address) ? program.sharedLayout().rankIn(bitsOf(address)) : std::nullopt;
+  }
+  // The address without that rank, as an Allocation has it.
+  Address unmapped(Address address) const {
+    return rankIn(address) ? kSharedBegin + (bitsOf(address) & SharedLayout::kOffsetMask) : address;
+  }
 
   // A frame for `lanes`, whose call is on `site`. Ends the launch if a thread has no room for it.
   Frame& enter(Routine& routine, Frame* caller, const Site& site, LaneMask lanes);
@@ -56,20 +66,24 @@ class Execution {
   const Kernel& kernel;
   const Launch& launch;
   Program& program;
+  const Clusters clusters;
 
   std::vector<std::array<Plane, 3>> threadIndices;
   Registers exchange{2};    // where lanes put what they shuffle
   Address gridWorkspace{};  // what grid.sync() counts in
   std::uint64_t steps = 0;
   std::uint64_t changes = 0;  // of memory that another thread could be waiting on
+  std::uint64_t accesses = 0;
   std::string errorOutput;
 
  private:
-  enum class Status : std::uint8_t { Done, Polling, Busy };
+  enum class Status : std::uint8_t { Done, Polling, Busy, Stuck };
 
   void runGrid();
-  std::unique_ptr<Block> startBlock();
-  void endBlock(std::unique_ptr<Block> block);
+  std::unique_ptr<Cluster> startCluster();
+  void startBlock(Block& block);
+  void endCluster(std::unique_ptr<Cluster> cluster);
+  Status runCluster(Cluster& cluster);
   Status runBlock(Block& block);
   void runWarp(Block& block, Warp& warp);
   template <bool Counting>
@@ -81,8 +95,9 @@ class Execution {
 
   Routine& routine_;
   std::uint64_t clock_;
-  std::uint64_t started_ = 0, ended_ = 0;  // blocks
-  std::unique_ptr<Block> spareBlock_;
+  std::uint64_t started_ = 0;  // clusters
+  std::uint64_t ended_ = 0;    // blocks
+  std::unique_ptr<Cluster> spare_;
   std::uint64_t nextCheck_ = 0, lastBlockEnd_ = 0;  // in steps
 
   // The outermost loop seen since the budget ran out.
@@ -98,6 +113,8 @@ class Execution {
 void releaseWarpSyncs(Execution& execution, Block& block, Warp& warp, bool force);
 // Lets go the threads at every barrier that is complete. False if none is.
 bool releaseBarriers(Execution& execution, Block& block);
+// The same for a cluster's barrier.
+bool releaseClusterBarrier(Execution& execution, Cluster& cluster);
 // For a block whose threads all wait and cannot be let go: reports it, and lets some go on.
 void breakDeadlock(Execution& execution, Block& block);
 

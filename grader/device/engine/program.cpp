@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/error.h"
@@ -13,7 +14,9 @@
 namespace gridstride::device {
 namespace {
 
-constexpr std::size_t kDynamicSlot = 0;
+bool isInSharedSpace(const ptx::Variable* variable) {
+  return variable != nullptr && variable->space == ptx::Space::Shared;
+}
 
 void forEachName(const ptx::Operand& operand, const auto& visit) {
   if (!operand.name.empty() && operand.name.front() != '%') visit(operand.name);
@@ -29,35 +32,36 @@ Label labelOf(const ptx::Variable& variable) {
 
 Program::Program(std::shared_ptr<const ptx::Module> module, const SourceNamer& namer,
                  Memory& memory, const std::map<std::string, Allocation*>& placed)
-    : module_(std::move(module)), memory_(memory), sites_(1), shared_(1) {
+    : module_(std::move(module)), memory_(memory), sites_(1) {
   for (const auto& [number, path] : module_->files) {
     if (std::string name = namer(path); !name.empty()) files_[number] = std::move(name);
   }
-  for (const ptx::Variable& variable : module_->variables) {
-    variables_[{nullptr, variable.name}] = &variable;
-    place(variable, placed);
-  }
+  std::vector<const ptx::Variable*> shared;
+  const auto declare = [&](const ptx::Function* scope, const ptx::Variable& variable) {
+    variables_[{scope, variable.name}] = &variable;
+    isInSharedSpace(&variable) ? shared.push_back(&variable) : place(variable, placed);
+  };
+  for (const ptx::Variable& variable : module_->variables) declare(nullptr, variable);
+  bool withRanks = false;
   for (const ptx::Function& function : module_->functions) {
+    withRanks =
+        withRanks || std::ranges::count(function.body, "mapa", &ptx::Instruction::opcode) != 0;
     for (const ptx::Variable& variable : function.variables) {
-      if (!ptx::outlivesCalls(variable.space)) continue;
-      variables_[{&function, variable.name}] = &variable;
-      place(variable, placed);
+      if (ptx::outlivesCalls(variable.space)) declare(&function, variable);
     }
   }
-  sharedSlotBits_ = 31 - std::bit_width(shared_.size());
-  for (const auto& [variable, allocation] : allocations_) initialise(*variable, *allocation);
+  anyDynamicShared_ = std::ranges::any_of(shared, &ptx::Variable::external);
+  std::vector<SharedLayout::Use> uses;
   for (const ptx::Function& function : module_->functions) {
-    if (function.kernel && function.defined) describeKernel(function);
+    if (function.kernel && function.defined) uses.push_back(describeKernel(function));
   }
+  layout_ = SharedLayout(shared, uses, withRanks);
+  shared_.resize(layout_.slots());
+  for (const auto& [variable, allocation] : allocations_) initialise(*variable, *allocation);
 }
 
 void Program::place(const ptx::Variable& variable,
                     const std::map<std::string, Allocation*>& placed) {
-  if (variable.space == ptx::Space::Shared) {
-    slots_[&variable] = variable.external ? kDynamicSlot : shared_.size();
-    if (!variable.external) shared_.push_back({&variable});
-    return;
-  }
   if (!ptx::outlivesCalls(variable.space) || variable.external) return;
   const auto given = placed.find(variable.name);
   const MemoryKind kind =
@@ -91,8 +95,9 @@ void Program::initialise(const ptx::Variable& variable, Allocation& allocation) 
 }
 
 // Finds the shared memory and the waits of the kernel, and of all that it calls.
-void Program::describeKernel(const ptx::Function& function) {
+SharedLayout::Use Program::describeKernel(const ptx::Function& function) {
   Kernel kernel{&function, this};
+  SharedLayout::Use use{&function};
   std::set<const void*> seen = {&function};
   std::vector<const ptx::Function*> work = {&function};
   while (!work.empty()) {
@@ -103,12 +108,13 @@ void Program::describeKernel(const ptx::Function& function) {
       const ptx::Function* callee = this->function(name);
       if (callee != nullptr && seen.insert(callee).second) work.push_back(callee);
       const ptx::Variable* variable = findVariable(name, scope);
-      if (!slots_.contains(variable) || !seen.insert(variable).second) return;
-      if (variable->external) dynamicShared_.emplace(&function, variable);
+      if (!isInSharedSpace(variable) || !seen.insert(variable).second) return;
+      use.variables.push_back(variable);
       kernel.staticSharedBytes += variable->size;
     };
     for (const ptx::Instruction& instruction : scope->body) {
       for (const ptx::Operand& operand : instruction.operands) forEachName(operand, visit);
+      use.needsCardsAddresses |= SharedLayout::needsCardsAddresses(instruction);
     }
   }
   for (const ptx::Instruction& instruction : function.body) {
@@ -118,6 +124,7 @@ void Program::describeKernel(const ptx::Function& function) {
     }
   }
   kernels_.push_back(std::move(kernel));
+  return use;
 }
 
 const ptx::Variable* Program::findVariable(const std::string& name,
@@ -147,23 +154,21 @@ std::optional<std::uint64_t> Program::addressOf(const std::string& name,
     return bitsOf(kFunctionsBegin) + (named - module_->functions.data());
   }
   const ptx::Variable* variable = findVariable(name, scope);
-  if (const auto slot = slots_.find(variable); slot != slots_.end()) {
-    return sharedOffset(slot->second);
-  }
+  if (isInSharedSpace(variable)) return layout_.offsetOf(*variable);
   const auto found = allocations_.find(variable);
   if (found == allocations_.end()) return std::nullopt;
   return bitsOf(found->second->base());
 }
 
 bool Program::isSharedVariable(const std::string& name, const ptx::Function* scope) const {
-  return slots_.contains(findVariable(name, scope));
+  return isInSharedSpace(findVariable(name, scope));
 }
 
 const ptx::Variable* Program::dynamicSharedArray(const std::string& name,
                                                  const ptx::Function* scope) const {
-  if (dynamicShared_.empty() || name.starts_with('%')) return nullptr;
+  if (!anyDynamicShared_ || name.starts_with('%')) return nullptr;
   const ptx::Variable* variable = findVariable(name, scope);
-  return slots_.contains(variable) && variable->external ? variable : nullptr;
+  return isInSharedSpace(variable) && variable->external ? variable : nullptr;
 }
 
 const Site* Program::siteOf(const std::vector<ptx::Location>& locations) {
@@ -226,40 +231,41 @@ Allocation* Program::localAt(Address address) const {
   return slot < locals_.size() ? locals_[slot] : nullptr;
 }
 
-std::uint32_t Program::sharedOffset(std::size_t slot) const {
-  return (2 * slot + 1) << (sharedSlotBits_ - 1);
-}
-
-const ptx::Variable* Program::sharedVariable(std::size_t slot, const Kernel& kernel) const {
-  if (slot != kDynamicSlot) return slot < shared_.size() ? shared_[slot].variable : nullptr;
-  const auto found = dynamicShared_.find(kernel.function);
-  return found != dynamicShared_.end() ? found->second : nullptr;
-}
-
 std::unique_ptr<Allocation> Program::makeShared(std::size_t slot, const Kernel& kernel,
                                                 std::uint64_t dynamicBytes) const {
-  const ptx::Variable* variable = sharedVariable(slot, kernel);
+  const ptx::Variable* variable = layout_.variableIn(*kernel.function, slot);
   if (variable == nullptr) return nullptr;
-  const std::uint64_t size = slot == kDynamicSlot ? dynamicBytes : variable->size;
+  const std::uint64_t size = variable->external ? dynamicBytes : variable->size;
   if (size > kTarget.sharedPerMultiprocessor)
     throw Error("the kernel uses more shared memory than a GPU has");
+  if (!layout_.fits(*kernel.function, dynamicBytes)) {
+    throw Error(
+        "the simulator has no room for so many __shared__ variables beside so much dynamic shared "
+        "memory");
+  }
   Label label = labelOf(*variable);
-  if (slot == kDynamicSlot) label.type.extents = {0};
-  return std::make_unique<Allocation>(MemoryKind::Shared, kSharedBegin + sharedOffset(slot), size,
-                                      std::move(label));
+  if (variable->external) label.type.extents = {0};
+  auto allocation = std::make_unique<Allocation>(
+      MemoryKind::Shared, kSharedBegin + layout_.offsetOf(*variable), size, std::move(label));
+  if (variable == &SharedLayout::reserved()) allocation->fill(0, size, std::byte{0});
+  return allocation;
 }
 
 Allocation* Program::acquireShared(std::size_t slot, const Kernel& kernel,
                                    std::uint64_t dynamicBytes) {
-  const ptx::Variable* variable = sharedVariable(slot, kernel);
+  const ptx::Variable* variable = layout_.variableIn(*kernel.function, slot);
   if (variable == nullptr) return nullptr;
   SharedSlot& pool = shared_[slot];
-  const std::uint64_t size = slot == kDynamicSlot ? dynamicBytes : variable->size;
+  const std::uint64_t size = variable->external ? dynamicBytes : variable->size;
   while (!pool.idle.empty()) {
     Allocation* allocation = pool.idle.back();
     pool.idle.pop_back();
-    if (allocation->size() != size || allocation->label.name != variable->sourceName) continue;
+    if (allocation->size() != size || allocation->label.name != variable->sourceName ||
+        allocation->base() != kSharedBegin + layout_.offsetOf(*variable)) {
+      continue;
+    }
     Storage(*allocation).renew();
+    if (variable == &SharedLayout::reserved()) allocation->fill(0, size, std::byte{0});
     return allocation;
   }
   return pool.all.emplace_back(makeShared(slot, kernel, dynamicBytes)).get();

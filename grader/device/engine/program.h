@@ -6,6 +6,7 @@
 
 #include "device/engine/build_policy.h"
 #include "device/engine/data_flow.h"
+#include "device/engine/shared_layout.h"
 #include "device/launch.h"
 #include "device/memory/memory.h"
 
@@ -46,11 +47,7 @@ class Program {
   // The local variable that an address in the local window belongs to or strayed from, or null.
   Allocation* localAt(Address address) const;
 
-  // Each __shared__ variable has a slot of the shared window, and all extern ones have the first.
-  std::size_t sharedSlots() const { return shared_.size(); }
-  std::size_t sharedSlotAt(Address address) const {
-    return static_cast<std::uint32_t>(bitsOf(address)) >> sharedSlotBits_;
-  }
+  const SharedLayout& sharedLayout() const { return layout_; }
   // Undefined memory for one block. Null if the slot is not a variable's.
   std::unique_ptr<Allocation> makeShared(std::size_t slot, const Kernel& kernel,
                                          std::uint64_t dynamicBytes) const;
@@ -60,17 +57,14 @@ class Program {
 
  private:
   struct SharedSlot {
-    const ptx::Variable* variable = nullptr;
     std::vector<std::unique_ptr<Allocation>> all;
     std::vector<Allocation*> idle;
   };
 
   void place(const ptx::Variable& variable, const std::map<std::string, Allocation*>& placed);
   void initialise(const ptx::Variable& variable, Allocation& allocation) const;
-  void describeKernel(const ptx::Function& function);
+  SharedLayout::Use describeKernel(const ptx::Function& function);
   const ptx::Variable* findVariable(const std::string& name, const ptx::Function* scope) const;
-  std::uint32_t sharedOffset(std::size_t slot) const;
-  const ptx::Variable* sharedVariable(std::size_t slot, const Kernel& kernel) const;
 
   std::shared_ptr<const ptx::Module> module_;
   BuildPolicy policy_{*module_};
@@ -84,12 +78,11 @@ class Program {
   // A function's own variables have it as their scope; the module's have none.
   std::map<std::pair<const ptx::Function*, std::string>, const ptx::Variable*> variables_;
   std::unordered_map<const ptx::Variable*, Allocation*> allocations_;
-  std::unordered_map<const ptx::Variable*, std::size_t> slots_;
+  SharedLayout layout_;
   std::vector<SharedSlot> shared_;
-  unsigned sharedSlotBits_ = 0;
 
   std::vector<Kernel> kernels_;
-  std::unordered_map<const ptx::Function*, const ptx::Variable*> dynamicShared_;
+  bool anyDynamicShared_ = false;
   std::unordered_map<const ptx::Function*, Routine> routines_;
   std::vector<Allocation*> locals_;  // by slot
 };

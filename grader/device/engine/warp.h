@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "device/engine/build_policy.h"
@@ -22,6 +23,7 @@ struct Group {
     Yielded,  // it has looped for long, and lets others run
     AtBarrier,
     AtWarpSync,
+    AtClusterBarrier,
   };
 
   Frame* frame = nullptr;
@@ -29,7 +31,7 @@ struct Group {
   LaneMask lanes = 0;
   State state = State::Ready;
 
-  bool waits() const { return state == State::AtBarrier || state == State::AtWarpSync; }
+  bool waits() const { return state != State::Ready && state != State::Yielded; }
   Place place() const { return {frame, pc - 1}; }  // of one that waits
 };
 
@@ -68,18 +70,36 @@ struct Warp {
   std::uint32_t rounds = 0;
   std::uint64_t changesSeen = 0;
 
+  struct InCluster {
+    LaneMask arrived = 0;  // at the cluster's barrier, which has not opened since
+    LaneMask mayPass = 0;  // it has, and they have yet to wait
+    std::uint64_t accessesAtArrival = 0;
+    bool worked = false;  // between its arrival and its wait, or its arrival released nothing
+  } inCluster;
+
   bool missedWorkspace = false;  // it asked for the grid's barrier in a launch that has none
 };
 
-// A block that has started and not ended.
+struct Cluster;
+
+// A block that has started, and whose cluster has not ended.
 struct Block {
   static constexpr unsigned kBarriers = 16;
 
   std::uint64_t rank = 0;
   Index3 index;
+  Cluster* cluster = nullptr;
+  std::uint32_t clusterRank = 0;
+  bool ended = false;
   std::vector<Warp> warps;
   std::vector<Allocation*> shared;                 // by slot; null until the block uses it
   std::array<std::uint32_t, kBarriers> arrived{};  // threads that passed bar.arrive
+};
+
+// Blocks that start together, and keep their shared memory until the last has ended.
+struct Cluster {
+  std::uint64_t rank = 0;
+  std::vector<std::unique_ptr<Block>> blocks;  // by rank in the cluster
 };
 
 }  // namespace gridstride::device

@@ -138,6 +138,7 @@ class Allocation {
   Label label;
   // The host may write the bytes without a word to setDefined, so none is ever made undefined.
   bool hostWritesUnseen = false;
+  std::uint64_t owner = 0;  // of shared memory: the rank of the block that has it now
 
  private:
   friend class Memory;

@@ -22,13 +22,13 @@ std::optional<Space> spaceOf(std::string_view directive) {
   return static_cast<Space>(found - kSpaces.begin());
 }
 
-// The simulator chooses the places of variables by itself, so the value is only checked.
-void checkAlignment(Lexer& lexer) {
+std::uint64_t parseAlignment(Lexer& lexer) {
   const std::string_view place = lexer.peek().text;
   const std::uint64_t align = parseCount(lexer);
   if (!std::has_single_bit(align) || align > kLargestAlignment) {
     lexer.failAt(place, "an alignment must be a power of two, up to 2^20");
   }
+  return align;
 }
 
 void parseAttributes(Lexer& lexer, Variable& variable) {
@@ -57,7 +57,7 @@ Declaration parseSpecifiers(Lexer& lexer) {
   while (lexer.at(Token::Kind::Directive)) {
     const std::string_view word = lexer.take().text;
     if (word == ".align") {
-      checkAlignment(lexer);
+      variable.alignment = parseAlignment(lexer);
     } else if (word == ".attribute") {
       parseAttributes(lexer, variable);
     } else if (word == ".ptr") {
@@ -72,6 +72,7 @@ Declaration parseSpecifiers(Lexer& lexer) {
   variable.space = *space;
   variable.type = *type;
   variable.size = sizeOf(*type) * declaration.vectorWidth;
+  variable.alignment = std::max(variable.alignment, variable.size);
   return declaration;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -78,6 +79,7 @@ struct Variable {
   Space space = Space::Register;
   Type type = Type::B8;
   std::uint64_t size = 0;  // in bytes, whole; 0 for an unsized extern array
+  std::uint64_t alignment = 1;
   bool external = false;
   bool managed = false;
   std::vector<std::uint8_t> initialiser;  // may be shorter than the variable
@@ -148,6 +150,9 @@ struct Function {
   std::map<std::string, std::vector<std::string>> branchTargets;  // the tables of brx.idx
   std::vector<FrameVariable> frameVariables;
   std::uint64_t maxThreads = 0;  // .maxntid or .reqntid, multiplied out; 0 if there is none
+  std::array<std::uint32_t, 3> cluster{};  // .reqnctapercluster; 0s if there is none
+  std::uint64_t maxClusterBlocks = 0;      // .maxclusterrank
+  bool explicitCluster = false;
 };
 
 struct Module {

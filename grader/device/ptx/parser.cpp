@@ -1,6 +1,7 @@
 #include "device/ptx/parser.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <unordered_map>
 
@@ -132,12 +133,16 @@ class ModuleParser {
   void parseTuning(Function& function) {
     const std::string_view directive = lexer_.take().text;
     if (directive == ".pragma") return lexer_.skipPast(";");
-    std::uint64_t product = 1;
+    std::array<std::uint32_t, 3> extent = {1, 1, 1};
     for (int i = 0; i < 3 && lexer_.at(Token::Kind::Number); ++i) {
-      product *= std::min(parseCount(lexer_), kLargestExtent);
+      extent[i] = std::min(parseCount(lexer_), kLargestExtent);
       lexer_.accept(",");
     }
+    const std::uint64_t product = std::uint64_t{extent[0]} * extent[1] * extent[2];
     if (directive == ".maxntid" || directive == ".reqntid") function.maxThreads = product;
+    if (directive == ".reqnctapercluster" && product != 0) function.cluster = extent;
+    if (directive == ".maxclusterrank") function.maxClusterBlocks = product;
+    if (directive == ".explicitcluster") function.explicitCluster = true;
   }
 
   Lexer lexer_;

@@ -172,7 +172,8 @@ Region& Accesses::globalAt(Address address) {
 
 Region& Accesses::sharedAt(Address address) {
   const Program& program = *attempt_->kernel.program;
-  const std::size_t slot = program.sharedSlotAt(address);
+  const std::size_t slot =
+      program.sharedLayout().slotAt(*attempt_->kernel.function, bitsOf(address));
   if (const auto known = shared_.find(slot); known != shared_.end()) return known->second;
   std::unique_ptr<Allocation> own =
       program.makeShared(slot, attempt_->kernel, attempt_->launch.shape.dynamicSharedBytes);

@@ -111,7 +111,7 @@ std::uint32_t barriersInUse(Block& block) {
 
 void decodeBarrier(Decoder& decoder, const ptx::Instruction& instruction) {
   if (!isBlockBarrier(instruction)) return decodeWarpBarrier(decoder, instruction);
-  if (instruction.has("cluster")) throw Unsupported{};
+  if (instruction.has("cluster")) return decodeClusterBarrier(decoder, instruction);
   using enum Barrier::Reduction;
   std::span<const ptx::Operand> operands = instruction.operands;
   Barrier step;

@@ -51,6 +51,9 @@ bool isBlockBarrier(const ptx::Instruction& instruction);
 // Counts Iterations, at the end of the loop that starts at `first`.
 void emitIterationCount(Decoder& decoder, Pc first);
 
+// cluster.cpp
+void decodeClusterBarrier(Decoder& decoder, const ptx::Instruction& instruction);
+
 // collective.cpp
 void decodeWarpBarrier(Decoder& decoder, const ptx::Instruction& instruction);
 

@@ -27,8 +27,8 @@ Terms termsOf(const ptx::Instruction& instruction, Intent intent) {
 }
 
 bool inSharedSpace(const ptx::Instruction& instruction) {
-  if (instruction.has("shared::cluster")) throw Unsupported{};
-  return instruction.has("shared") || instruction.has("shared::cta");
+  return instruction.has("shared") || instruction.has("shared::cta") ||
+         instruction.has("shared::cluster");
 }
 
 Address MemoryStep::addressOf(const Cursor& cursor, int lane) const {
@@ -41,10 +41,11 @@ Address MemoryStep::addressOf(const Cursor& cursor, int lane) const {
 // Fills `request` with the first of `lanes` and the others in its allocation. False if that first
 // lane's access is a bad one.
 bool MemoryStep::locate(Cursor& cursor, LaneMask lanes, MemoryRequest& request) const {
-  const Address first = addressOf(cursor, std::countr_zero(lanes));
+  const Address mapped = addressOf(cursor, std::countr_zero(lanes));
+  const Address first = cursor.execution.unmapped(mapped);
   Allocation* allocation = lastGlobal_;
   if (allocation == nullptr || !allocation->contains(first, bytes_) || allocation->freedAt()) {
-    allocation = cursor.execution.allocationAt(cursor.block, first);
+    allocation = cursor.execution.allocationAt(cursor.block, mapped);
     if (!isShared(first) && !isLocal(first)) lastGlobal_ = allocation;
   }
   request.allocation = allocation;
@@ -55,7 +56,7 @@ bool MemoryStep::locate(Cursor& cursor, LaneMask lanes, MemoryRequest& request) 
 
   // Lanes that take no part repeat the first one, so that all 32 can be handled alike.
   const std::uint64_t firstOffset = first - allocation->base();
-  const std::uint64_t base = bitsOf(allocation->base());
+  const std::uint64_t base = bitsOf(mapped) - firstOffset;
   const Plane& low = cursor.registers[pointer_.base];
   Offsets& offsets = request.positions;
   if (pointer_.shared) {
@@ -113,7 +114,13 @@ void MemoryStep::announce(Cursor& cursor, MemoryRequest& request, const Plane* c
 
 // Reports a bad access, and says what hardware would make of it.
 Outcome MemoryStep::refuse(Cursor& cursor, int lane, const Allocation* allocation) const {
-  const Address address = addressOf(cursor, lane);
+  const Address address = cursor.execution.unmapped(addressOf(cursor, lane));
+  const std::size_t blocks = cursor.block.cluster->blocks.size();
+  if (const auto rank = cursor.execution.rankIn(addressOf(cursor, lane)); rank && *rank >= blocks) {
+    cursor.execution.notify(&Observer::onClusterMistake, cursor.culprit(*this, lane),
+                            ClusterMistake::NoSuchBlock, *rank);
+    return blocks == 1 ? Outcome::Completed : Outcome::Trap;
+  }
   Reason reason = Reason::Unmapped;
   Outcome outcome = Outcome::IllegalAddress;
   if (allocation != nullptr) {

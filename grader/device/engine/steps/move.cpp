@@ -1,6 +1,7 @@
 // Instructions that only move bits between registers, undefined ones included.
 #include "device/engine/execution.h"
 #include "device/engine/steps/families.h"
+#include "device/engine/steps/memory_step.h"
 
 namespace gridstride::device {
 namespace {
@@ -119,7 +120,7 @@ void decodeAddressCast(Decoder& decoder, const ptx::Instruction& instruction) {
   const ptx::Type type = typeOf(instruction);
   const Reg from = decoder.input(instruction.operands.at(1), type);
   const Reg to = decoder.output(instruction.operands.at(0), type).first;
-  if (!instruction.has("shared") && !instruction.has("shared::cta")) {
+  if (!inSharedSpace(instruction)) {
     return emitMove(decoder, to, from, planesFor(type));
   }
   emitMove(decoder, to, from, 1);
@@ -130,12 +131,16 @@ void decodeAddressCast(Decoder& decoder, const ptx::Instruction& instruction) {
 void decodeSpaceTest(Decoder& decoder, const ptx::Instruction& instruction) {
   const std::string& modifier = instruction.modifiers.at(0);
   const std::string space = modifier.substr(0, modifier.find(':'));
+  const bool ownBlock = modifier != "shared::cluster";
   const Reg from = decoder.input(instruction.operands.at(1), ptx::Type::U64);
   const Reg to = decoder.output(instruction.operands.at(0), ptx::Type::Pred).first;
-  decoder.emitStep(Effect::None, [space, from, to](Cursor& cursor, LaneMask active) {
+  decoder.emitStep(Effect::None, [space, ownBlock, from, to](Cursor& cursor, LaneMask active) {
     forEachLane(active, [&](int lane) {
       const Address address{cursor.registers.wide(from, lane)};
-      cursor.registers.assign(to, lane, spaceOf(cursor, address) == space ? ~0U : 0U, 1);
+      const bool another = cursor.execution.rankIn(address).value_or(cursor.block.clusterRank) !=
+                           cursor.block.clusterRank;
+      const bool holds = spaceOf(cursor, address) == space && !(ownBlock && another);
+      cursor.registers.assign(to, lane, holds ? ~0U : 0U, 1);
     });
   });
 }

@@ -32,6 +32,27 @@ std::uint64_t extent(Cursor& cursor) {
   return shapeOf(cursor).*Extent.*Axis;
 }
 
+template <Dim3 (Clusters::*Extent)() const, std::uint32_t Dim3::*Axis>
+std::uint64_t clusterExtent(Cursor& cursor) {
+  return (cursor.execution.clusters.*Extent)().*Axis;
+}
+
+template <std::uint32_t Index3::*Axis>
+std::uint64_t clusterIndex(Cursor& cursor) {
+  return Index3::of(cursor.block.cluster->rank, cursor.execution.clusters.grid()).*Axis;
+}
+
+template <std::uint32_t Index3::*Axis>
+std::uint64_t indexInCluster(Cursor& cursor) {
+  return Index3::of(cursor.block.clusterRank, cursor.execution.clusters.size()).*Axis;
+}
+
+std::uint64_t isExplicitCluster(Cursor& cursor) {
+  const bool asked =
+      cursor.execution.kernel.function->explicitCluster || shapeOf(cursor).cluster != Dim3{};
+  return asked ? ~0U : 0U;
+}
+
 const std::unordered_map<std::string, ForWarp> kWarpRegisters = {
     {"%ctaid.x", blockIndex<&Index3::x>},
     {"%ctaid.y", blockIndex<&Index3::y>},
@@ -42,6 +63,21 @@ const std::unordered_map<std::string, ForWarp> kWarpRegisters = {
     {"%nctaid.x", extent<&LaunchShape::grid, &Dim3::x>},
     {"%nctaid.y", extent<&LaunchShape::grid, &Dim3::y>},
     {"%nctaid.z", extent<&LaunchShape::grid, &Dim3::z>},
+    {"%clusterid.x", clusterIndex<&Index3::x>},
+    {"%clusterid.y", clusterIndex<&Index3::y>},
+    {"%clusterid.z", clusterIndex<&Index3::z>},
+    {"%nclusterid.x", clusterExtent<&Clusters::grid, &Dim3::x>},
+    {"%nclusterid.y", clusterExtent<&Clusters::grid, &Dim3::y>},
+    {"%nclusterid.z", clusterExtent<&Clusters::grid, &Dim3::z>},
+    {"%cluster_ctaid.x", indexInCluster<&Index3::x>},
+    {"%cluster_ctaid.y", indexInCluster<&Index3::y>},
+    {"%cluster_ctaid.z", indexInCluster<&Index3::z>},
+    {"%cluster_nctaid.x", clusterExtent<&Clusters::size, &Dim3::x>},
+    {"%cluster_nctaid.y", clusterExtent<&Clusters::size, &Dim3::y>},
+    {"%cluster_nctaid.z", clusterExtent<&Clusters::size, &Dim3::z>},
+    {"%cluster_ctarank", [](Cursor& c) -> std::uint64_t { return c.block.clusterRank; }},
+    {"%cluster_nctarank", [](Cursor& c) { return c.execution.clusters.size().count(); }},
+    {"%is_explicit_cluster", isExplicitCluster},
     {"%warpid", [](Cursor& c) -> std::uint64_t { return c.warp.id.firstThread / kWarpSize; }},
     {"%nwarpid",
      [](Cursor&) -> std::uint64_t { return kTarget.threadsPerMultiprocessor / kWarpSize; }},
@@ -92,6 +128,15 @@ Meaning meaningOfRegister(const std::string& name, Reg to) {
 }  // namespace
 
 bool emitSpecialRegister(Decoder& decoder, const std::string& name, Planes to) {
+  if (name.starts_with("%reserved_smem_offset_")) {
+    const ptx::Variable& reserved = SharedLayout::reserved();
+    const std::uint64_t begin = decoder.program().sharedLayout().offsetOf(reserved);
+    const std::uint64_t value = name.ends_with("cap")   ? reserved.size
+                                : name.ends_with("end") ? begin + reserved.size
+                                                        : begin;
+    emitMove(decoder, to.first, decoder.constant(value), 1);
+    return true;
+  }
   if (const auto axis = threadAxis(name)) {
     decoder.emitStep(Effect::None, [to, axis = *axis](Cursor& cursor, LaneMask active) {
       const auto& index = cursor.execution.threadIndices[cursor.warp.id.firstThread / kWarpSize];
