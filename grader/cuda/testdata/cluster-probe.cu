@@ -51,6 +51,7 @@ static void attributes() {
   VALUE(a.requiredClusterHeight);
   VALUE(a.nonPortableClusterSizeAllowed);
   SHOW(cudaFuncSetAttribute(inPairs, cudaFuncAttributeRequiredClusterWidth, 4));
+  cudaGetLastError();
   SHOW(cudaFuncGetAttributes(&a, plain));
   VALUE(a.clusterDimMustBeSet);
   VALUE(a.requiredClusterWidth);
