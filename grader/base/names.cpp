@@ -122,6 +122,18 @@ std::string_view leadingName(std::string_view symbol) {
   }
 }
 
+// With -rdc, nvcc puts "__nv_static_25_", the file's id of that length, and "_" before a static
+// name.
+std::string_view withoutFilePrefix(std::string_view symbol) {
+  constexpr std::string_view kPrefix = "__nv_static_";
+  if (!symbol.starts_with(kPrefix)) return symbol;
+  std::uint16_t length = 0;
+  const char* end =
+      std::from_chars(symbol.data() + kPrefix.size(), symbol.data() + symbol.size(), length).ptr;
+  const std::size_t skipped = end - symbol.data() + length + 2;
+  return length != 0 && skipped < symbol.size() ? symbol.substr(skipped) : symbol;
+}
+
 std::string without(std::string_view word, std::string text) {
   for (std::size_t at = 0; (at = text.find(word, at)) != kNone;) text.erase(at, word.size());
   return text;
@@ -130,13 +142,14 @@ std::string without(std::string_view word, std::string text) {
 }  // namespace
 
 std::string demangle(std::string_view symbol) {
+  symbol = withoutFilePrefix(symbol);
   return symbol.starts_with("_Z") ? expand(symbol) : std::string(symbol);
 }
 
 std::string functionName(std::string_view symbol) {
   std::string name = without(kAnonymous, demangle(symbol));
   const std::size_t open = findLastOutside(name, '(');
-  if (open == kNone) return std::string(leadingName(symbol));
+  if (open == kNone) return std::string(leadingName(withoutFilePrefix(symbol)));
   name.resize(open);
   // Only a template's symbol has a return type.
   if (name.ends_with('>')) name.erase(0, findLastOutside(name, ' ') + 1);

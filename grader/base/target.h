@@ -12,7 +12,6 @@ namespace gridstride {
 struct Target {
   const char* name = "NVIDIA H100";
   int architecture = 90;
-  int defaultArchitecture = 90;
 
   std::uint32_t multiprocessors = 132;
   std::uint32_t warpSize = 32;

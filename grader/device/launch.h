@@ -54,6 +54,7 @@ struct Launch {
   SourceLine where;                               // of the <<<>>>, if the student wrote it
   bool cooperative = false;                       // grid.sync() is allowed
   std::uint64_t heapBytes = 8 << 20;              // for malloc in kernels
+  std::uint64_t stackBytes = 1 << 10;             // for alloca
   StackModel* stack = nullptr;                    // for a kernel that may recurse
 
   // Warp instructions, after which the launch ends with a `timeout` finding.

@@ -123,7 +123,15 @@ struct StepCounts {
 enum class Use : std::uint8_t { Branch, Address, Result, Atomic, Printed };
 
 // What ends a launch at once, besides a bad address.
-enum class Fault : std::uint8_t { Assertion, Trap, GridSync, StackOverflow, BadCall, BadJump };
+enum class Fault : std::uint8_t {
+  Assertion,
+  Trap,
+  GridSync,
+  StackOverflow,
+  AllocaOverflow,
+  BadCall,
+  BadJump
+};
 
 // What is legal, and very likely not meant.
 enum class Hazard : std::uint8_t { ActiveMask, SecondDynamicArray, PrintfLength };
@@ -175,6 +183,8 @@ class Observer {
   virtual void onArrive(WarpId /*warp*/, unsigned /*number*/) {}
   virtual void onWarpSync(WarpId /*warp*/, LaneMask /*lanes*/) {}
   virtual void onFence(WarpId /*warp*/, LaneMask /*lanes*/, bool /*blockOnly*/) {}
+  // They wait for the kernel before theirs in its stream, which this launch may have overlapped.
+  virtual void onDependencyWait(WarpId /*warp*/, LaneMask /*lanes*/) {}
 
   // A cluster's barrier. It opens once all live threads have arrived, and a warp then passes it at
   // its wait. For a block whose threads do nothing in between, onBarrier follows.

@@ -14,6 +14,7 @@
 #include "sandbox/process.h"
 #include "sandbox/room.h"
 #include "toolchain/conda_gcc.h"
+#include "toolchain/device_link.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/harness.h"
 #include "toolchain/lean_headers.h"
@@ -31,6 +32,8 @@ namespace {
 using Arguments = std::vector<std::string>;
 using sandbox::Ending;
 
+constexpr const char* kDeviceRuntime = "libcudadevrt.a";
+
 void append(Arguments& arguments, const Arguments& more) {
   arguments.insert(arguments.end(), more.begin(), more.end());
 }
@@ -45,14 +48,6 @@ bool wasKilled(const sandbox::Outcome& outcome) {
          contains(outcome.out, "fatal error: ld terminated with signal 9");
 }
 
-// ptxas's error, or the front end's error or warning, for code that only -rdc builds as it is
-// meant.
-bool wantsDeviceLink(std::string_view output) {
-  return contains(output, "Unresolved extern function") ||
-         contains(output, "separate compilation") || contains(output, "#20044-D") ||
-         contains(output, "#20280-D");
-}
-
 // The options of nvcc that it hands to ptxas, and that change what a kernel is given.
 Arguments registerLimitIn(const Arguments& flags) {
   Arguments limit;
@@ -64,11 +59,12 @@ Arguments registerLimitIn(const Arguments& flags) {
   return limit;
 }
 
-fs::path ptxFileIn(const fs::path& folder) {
+// Empty if there is none.
+fs::path fileIn(const fs::path& folder, std::string_view extension) {
   for (const auto& entry : fs::directory_iterator(folder)) {
-    if (entry.path().extension() == ".ptx") return entry.path();
+    if (entry.path().extension() == extension) return entry.path();
   }
-  throw Error("nvcc wrote no PTX. Do the course's compiler flags change what it produces?");
+  return {};
 }
 
 }  // namespace
@@ -76,15 +72,20 @@ fs::path ptxFileIn(const fs::path& folder) {
 // One build. A step that fails puts the student's errors into the result.
 class Compilation::Run {
  public:
-  Run(const Compilation& owner, Mode mode)
-      : owner_(owner), toolkit_(owner.toolkit_), options_(owner.options_), mode_(mode) {
+  // `gpu` is as CompileOptions::gpuArchitecture.
+  Run(const Compilation& owner, Mode mode, int gpu = 0)
+      : owner_(owner),
+        toolkit_(owner.toolkit_),
+        options_(owner.options_),
+        mode_(mode),
+        architecture_(options_.architectureFor(gpu != 0 ? gpu : kTarget.architecture)) {
     for (const Source& source : owner.sources_) {
       if (source.refusal) build_.errors.push_back(*source.refusal);
     }
-    if (options_.gpuArchitecture >= options_.architecture) {
-      const std::string name = fmt::format("sm_{}", options_.gpuArchitecture);
+    if (gpu != 0) {
+      const std::string name = fmt::format("sm_{}", gpu);
       if (contains(tool({toolkit_.nvcc, "--list-gpu-code"}).out, name + "\n")) card_ = name;
-      if (options_.cardSpecific && !card_.empty()) card_ += 'a';
+      if (architecture_.specific && !card_.empty()) card_ += 'a';
     }
   }
 
@@ -93,8 +94,11 @@ class Compilation::Run {
     for (std::size_t i = 0; i < owner_.files_.size() && build_.ok(); ++i) {
       if (!isCuda(i)) continue;
       const fs::path folder = makeFolder();
-      if (compile(i, goal, folder / "code.ptx")) assemble(folder, !card_.empty());
+      if (!compile(i, goal, folder / "code.ptx")) break;
+      build_.parts.push_back(inWork(folder / "code.ptx"));
+      assemble(folder, !card_.empty());
     }
+    if (build_.ok() && relocatable_) linkDeviceCode(!card_.empty());
     return finish();
   }
 
@@ -109,6 +113,7 @@ class Compilation::Run {
       build_.needs.openMp |= contains(readFile(inWork(ruleFor(objects.back()))), "/omp.h");
       if (isCuda(i)) assemble(folder, false);
     }
+    if (build_.ok() && relocatable_) linkDeviceCode(false);
     if (build_.ok()) link(objects, options);
     return finish();
   }
@@ -123,13 +128,14 @@ class Compilation::Run {
     for (std::size_t i = 0; i < owner_.files_.size(); ++i) {
       if (!isCuda(i)) continue;
       const fs::path ptx = makeFolder() / "code.ptx";
-      if (all.size() < known.size()) {
+      if (all.size() < known.size() && (!relocatable_ || owner_.files_.size() == 1)) {
         writeFile(inWork(ptx), known[all.size()]);
       } else if (!compile(i, {"-ptx", "-arch=" + architecture("compute")}, ptx)) {
         failToOptimise(build_.errors.front().message);
       }
       all.push_back(assembleForTarget(ptx));
     }
+    if (relocatable_ && !all.empty()) return {linkForTarget(all)};
     return all;
   }
 
@@ -140,29 +146,41 @@ class Compilation::Run {
 
   Assembly assembleForTarget(const fs::path& ptx) {
     const fs::path cubin = ptx.parent_path() / "code.cubin";
-    const bool specific = options_.cardSpecific && options_.architecture == kTarget.architecture;
-    Arguments argv{toolkit_.ptxas,
-                   fmt::format("-arch=sm_{}{}", kTarget.architecture, specific ? "a" : ""),
-                   "-O3",
-                   "-v",
-                   ptx,
-                   "-o",
-                   cubin};
+    Arguments argv{toolkit_.ptxas, "-arch=" + targetsCode(), "-O3", "-v", ptx, "-o", cubin};
     append(argv, registerLimitIn(options_.flags));
+    if (relocatable_) argv.emplace_back("-c");
     const sandbox::Outcome outcome = tool(std::move(argv));
     std::string text = readFile(inWork(ptx));
     if (!outcome.succeeded()) {
       if (!stoppedByLimit(outcome)) build_.errors = readPtxasOutput(outcome.out, text, owner_.map_);
       failToOptimise(build_.errors.front().message);
     }
+    cubins_.push_back(cubin);
+    reports_ += outcome.out;
     return {std::move(text), readResources(outcome.out),
             sectionSize(readFile(inWork(cubin)), ".nv.constant3")};
+  }
+
+  // Only the linker knows what a kernel takes with all that it calls.
+  Assembly linkForTarget(const std::vector<Assembly>& parts) {
+    Assembly all;
+    for (const Assembly& part : parts) all.ptx += part.ptx;
+    const fs::path cubin = makeFolder() / "linked.cubin";
+    const sandbox::Outcome outcome = nvlink(targetsCode(), all.ptx, cubin, {"-v"});
+    if (!outcome.succeeded()) failToOptimise(Message::plain(firstLines(outcome.out, 1)));
+    all.kernels = readLinkedResources(reports_, outcome.out);
+    all.constantBytes = sectionSize(readFile(inWork(cubin)), ".nv.constant3");
+    return all;
+  }
+
+  std::string targetsCode() const {
+    return "sm_" + Architecture{kTarget.architecture, architecture_.specific}.name();
   }
 
   bool isCuda(std::size_t index) const { return owner_.files_[index].ends_with(".cu"); }
 
   std::string architecture(std::string_view kind) const {
-    return fmt::format("{}_{}{}", kind, options_.architecture, options_.cardSpecific ? "a" : "");
+    return fmt::format("{}_{}", kind, architecture_.name());
   }
 
   fs::path inWork(const fs::path& relative) const { return owner_.map_.directory / relative; }
@@ -240,13 +258,15 @@ class Compilation::Run {
     return true;
   }
 
-  Arguments objectGoal(const fs::path& folder) const {
+  Arguments objectsCode() const {
     const std::string ptx = architecture("compute");
-    Arguments goal{"-c",           "-g",
-                   "-arch=" + ptx, "-code=" + ptx + (card_.empty() ? "" : "," + card_),
-                   "-no-compress", "--keep",
-                   "--keep-dir",   folder,
-                   "-Xcompiler",   "-fPIC"};
+    return {"-arch=" + ptx, "-code=" + ptx + (card_.empty() ? "" : "," + card_), "-Xcompiler",
+            "-fPIC"};
+  }
+
+  Arguments objectGoal(const fs::path& folder) const {
+    Arguments goal{"-c", "-g", "-no-compress", "--keep", "--keep-dir", folder};
+    append(goal, objectsCode());
     // A call in last position would otherwise take the student's frame off the stack.
     if (mode_ == Mode::Optimised)
       append(goal, {"-O3", "-Xcompiler", "-fno-optimize-sibling-calls"});
@@ -345,10 +365,14 @@ class Compilation::Run {
       for (Finding& caution : swallowedLines(source)) build_.cautions.push_back(std::move(caution));
     }
     build_.cautions.insert(build_.cautions.end(), said.warnings.begin(), said.warnings.end());
-    build_.needs.deviceLink |= wantsDeviceLink(outcome.out);
     if (outcome.succeeded()) return true;
     if (stoppedByLimit(outcome)) return false;
 
+    // On its way to an object, nvcc has ptxas look at the PTX.
+    if (const fs::path ptx = fileIn(inWork(out.parent_path()), ".ptx");
+        said.errors.empty() && !ptx.empty() && contains(outcome.out, "ptxas ")) {
+      said.errors = readPtxasOutput(after(outcome.out, "ptxas "), readFile(ptx), owner_.map_);
+    }
     if (said.errors.empty() || !said.errors.front().where) proveToolchain(goal, out);
     if (contains(outcome.out, kHeaderCopies) && contains(outcome.out, "No such file")) {
       proveHeaders(goal, out);
@@ -361,7 +385,6 @@ class Compilation::Run {
     }
     build_.errors = withSlips(sourceOf(said.errors.front(), source), outcome.out, said.errors);
     build_.needs.header = said.unopenedHeader;
-    build_.needs.otherCode = true;
     return false;
   }
 
@@ -399,20 +422,49 @@ class Compilation::Run {
 
   // ptxas alone refuses too much shared memory, or a device function that is never defined.
   void assemble(const fs::path& folder, bool forCard) {
-    const fs::path file = ptxFileIn(inWork(folder));
+    const fs::path file = fileIn(inWork(folder), ".ptx");
+    if (file.empty()) {
+      throw Error("nvcc wrote no PTX. Do the course's compiler flags change what it produces?");
+    }
     std::string ptx = readFile(file);
     const fs::path cubin = folder / "checked.cubin";
-    const sandbox::Outcome outcome =
-        tool({toolkit_.ptxas, "-arch=" + (forCard ? card_ : architecture("sm")),
-              forCard && mode_ == Mode::Optimised ? "-O3" : "-O0", folder / file.filename(), "-o",
-              cubin});
+    Arguments argv{toolkit_.ptxas,
+                   "-arch=" + (forCard ? card_ : architecture("sm")),
+                   forCard && mode_ == Mode::Optimised ? "-O3" : "-O0",
+                   folder / file.filename(),
+                   "-o",
+                   cubin};
+    if (relocatable_) argv.emplace_back("-c");
+    const sandbox::Outcome outcome = tool(std::move(argv));
     if (outcome.succeeded()) {
       build_.ptx.push_back(std::move(ptx));
+      cubins_.push_back(cubin);
       if (forCard) build_.cubins.push_back(readFile(inWork(cubin)));
     } else if (!stoppedByLimit(outcome)) {
       build_.errors = readPtxasOutput(outcome.out, ptx, owner_.map_);
-      build_.needs.deviceLink |= wantsDeviceLink(outcome.out);
-      build_.needs.otherCode = true;
+    }
+  }
+
+  sandbox::Outcome nvlink(const std::string& code, std::string_view ptx, const fs::path& out,
+                          const Arguments& more = {}) const {
+    Arguments argv{toolkit_.ptxas.parent_path() / "nvlink", "-arch=" + code, "-o", out};
+    append(argv, more);
+    append(argv, cubins_);
+    if (callsDeviceRuntime(ptx)) argv.push_back(toolkit_.libraryDir / kDeviceRuntime);
+    return tool(std::move(argv));
+  }
+
+  // nvlink refuses a name that no file defines, or that two do. The sources are then one module.
+  void linkDeviceCode(bool forCard) {
+    if (cubins_.empty()) return;
+    const std::string ptx = fmt::format("{}", fmt::join(build_.ptx, ""));
+    const fs::path cubin = makeFolder() / "linked.cubin";
+    const sandbox::Outcome outcome = nvlink(forCard ? card_ : architecture("sm"), ptx, cubin);
+    if (outcome.succeeded()) {
+      build_.ptx = {ptx};
+      if (forCard) build_.cubins = {readFile(inWork(cubin))};
+    } else if (!stoppedByLimit(outcome)) {
+      build_.errors = readNvlinkOutput(outcome.out, cubins_, build_.ptx, owner_.map_);
     }
   }
 
@@ -436,7 +488,28 @@ class Compilation::Run {
     return all;
   }
 
-  // The host compiler links: nvcc would first link device code, and there is none to link.
+  // What registers relocatable code with the runtime, as further inputs of the linker.
+  Arguments deviceLinkOf(const Arguments& objects, const LinkOptions& options) const {
+    if (options.runtime.empty()) {
+      const fs::path object = makeFolder() / "device-link.o";
+      Arguments argv{toolkit_.nvcc, "-ccbin", toolkit_.nvccCompiler, "-dlink", "-o", object};
+      append(argv, objectsCode());
+      append(argv, objects);
+      const sandbox::Outcome outcome = tool(std::move(argv));
+      if (!outcome.succeeded()) throw Error("nvlink failed:\n" + firstLines(outcome.out, 10));
+      return {object, toolkit_.libraryDir / kDeviceRuntime};
+    }
+    Arguments ids;
+    for (const fs::path object : objects) {
+      const fs::path file = fileIn(inWork(object).parent_path(), ".module_id");
+      if (!file.empty()) ids.emplace_back(trim(readFile(file)));
+    }
+    const fs::path source = makeFolder() / "device-link.cpp";
+    writeFile(inWork(source), registrationOf(ids));
+    return {"-fPIC", source};
+  }
+
+  // The host compiler links, since nvcc would link device code whether or not there is any to link.
   void link(const Arguments& objects, const LinkOptions& options) {
     const fs::path result = makeFolder() / "student.so";
     const fs::path harness = options.harness.empty()
@@ -445,6 +518,7 @@ class Compilation::Run {
     Arguments argv{toolkit_.nvccCompiler, "-shared", "-Wl,--no-undefined", "-o", result};
     append(argv, withEnvironmentPath(toolkit_.nvccCompiler));
     append(argv, objects);
+    if (relocatable_) append(argv, deviceLinkOf(objects, options));
     if (!harness.empty()) argv.push_back(harness);
     append(argv, libraries(options));
 
@@ -476,14 +550,40 @@ class Compilation::Run {
   const Toolkit& toolkit_;
   const CompileOptions& options_;
   Mode mode_;
-  std::string card_;  // "sm_90", if machine code is wanted
+  Architecture architecture_;
+  bool relocatable_ = isRelocatable(options_.flags);
+  Arguments cubins_;     // of the sources that have been assembled
+  std::string reports_;  // what ptxas -v said of them
+  std::string card_;     // "sm_90", if machine code is wanted
   Build build_;
 };
 
-Build Compilation::ptx(Mode mode) const { return Run(*this, mode).ptx(); }
+// Where the card chose the architecture, an error is the student's only if the simulated card's
+// build has it too.
+Build Compilation::forTheCard(Mode mode, const std::function<Build(Run&&)>& make) const {
+  const int card = options_.cardArchitecture();
+  Build build = make(Run(*this, mode, options_.gpuArchitecture));
+  if (build.ok() || build.errors.front().code == Code::Timeout || options_.architecture ||
+      card == kTarget.architecture) {
+    return build;
+  }
+  if (Build usual = make(Run(*this, mode, kTarget.architecture)); !usual.ok()) return usual;
+  const Finding& error = build.errors.front();
+  throw Error(printable(msg("compile.needs-other-card", {{"card", card},
+                                                         {"newer", card > kTarget.architecture},
+                                                         {"target", kTarget.architecture},
+                                                         {"file", error.where.file},
+                                                         {"line", error.where.line},
+                                                         {"error", error.message}})
+                            .text()));
+}
+
+Build Compilation::ptx(Mode mode) const {
+  return forTheCard(mode, [](Run&& run) { return std::move(run).ptx(); });
+}
 
 Build Compilation::object(Mode mode, const LinkOptions& link) const {
-  return Run(*this, mode).object(link);
+  return forTheCard(mode, [&](Run&& run) { return std::move(run).object(link); });
 }
 
 fs::path Compilation::twin(const Build& build, const LinkOptions& link) const {

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/architecture.h"
 #include "base/finding.h"
 #include "base/target.h"
 #include "sandbox/policy.h"
@@ -18,14 +22,11 @@ namespace gridstride::toolchain {
 
 class Twin;
 
-inline constexpr int kOldestArchitecture = 75;  // that every toolkit compiles for
-
 struct CompileOptions {
-  int architecture = kTarget.defaultArchitecture;  // 75 is compute_75
-  bool cardSpecific = false;                       // compute_90a
-  bool allCuda = false;                            // whatever a source's extension
-  std::vector<std::string> flags;                  // further arguments of nvcc
-  std::vector<std::string> debugFlags;             // and those that follow them in Mode::Debug
+  std::optional<Architecture> architecture;  // if none, what both the card and the simulator have
+  bool allCuda = false;                      // whatever a source's extension
+  std::vector<std::string> flags;            // further arguments of nvcc
+  std::vector<std::string> debugFlags;       // and those that follow them in Mode::Debug
 
   // The host compiler's, after all others. If there are any, a debug object has a twin.
   std::vector<std::string> twinFlags;
@@ -63,6 +64,10 @@ struct CompileOptions {
   int cardArchitecture() const {
     return gpuArchitecture != 0 ? gpuArchitecture : kTarget.architecture;
   }
+  Architecture architectureFor(int card) const {
+    return architecture.value_or(Architecture{
+        std::clamp(card, kOldestArchitecture, kTarget.architecture), card == kTarget.architecture});
+  }
 };
 
 enum class Mode {
@@ -83,8 +88,6 @@ struct LinkOptions {
 struct Needs {
   std::filesystem::path header;  // one that the compiler could not open
   bool openMp = false;           // <omp.h> is included
-  bool deviceLink = false;       // device code reaches into another file, or launches a kernel
-  bool otherCode = false;        // nvcc or ptxas refused it, as they may for this architecture only
 };
 
 struct Build {
@@ -103,7 +106,8 @@ struct Build {
   // has them too.
   std::vector<Finding> cautions;
 
-  std::vector<std::string> ptx;     // one for each .cu source, in order; ptxas has accepted it
+  // One for each .cu source, in order; ptxas has accepted it. With -rdc there is one text with all.
+  std::vector<std::string> ptx;
   std::vector<std::string> cubins;  // likewise, from Compilation::ptx with a gpuArchitecture
   std::filesystem::path object;     // from Compilation::object; lasts as long as the Compilation
   std::vector<std::filesystem::path> parts;  // the object files that were linked into it
@@ -114,7 +118,7 @@ struct Build {
 
 // A snapshot of the student's sources in a scratch folder, and the confined builds made from it.
 // Each call runs nvcc once for each source that compiles. The toolchain's own failure is an Error,
-// and so is an architecture above the card's.
+// and so is code that is right for the simulated card and that the real one cannot run.
 class Compilation {
  public:
   Compilation(Toolkit toolkit, std::vector<Source> sources, CompileOptions options = {});
@@ -129,7 +133,7 @@ class Compilation {
   // The build's twin as a shared object, with the same device code. Empty if it cannot be had.
   std::filesystem::path twin(const Build& build, const LinkOptions& link) const;
 
-  // One for each .cu source, in order. Give an optimised build's PTX if there is one; otherwise
+  // One for each of Build::ptx. Give an optimised build's PTX if there is one; otherwise
   // this compiles it. For sources that have been built, so a failure is an Error.
   std::vector<Assembly> assemblies(std::span<const std::string> optimisedPtx = {}) const;
 
@@ -141,6 +145,7 @@ class Compilation {
   static constexpr std::string_view kHeaderCopies = "course-headers";  // in the scratch folder
   static constexpr const char* kPreIncluded = "pre-included.h";
 
+  Build forTheCard(Mode mode, const std::function<Build(Run&&)>& make) const;
   void snapshotNeighbours();
   void snapshotSources();
   void exposeHeaders();

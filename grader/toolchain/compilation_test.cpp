@@ -42,7 +42,7 @@ std::string firstFileOf(const std::string& ptx) {
 TEST(Compilation, DebugPtxNamesAFileThatMapsBack) {
   const Compilation compilation = compilationOf(kKernel);
   const Build build = compilation.ptx(Mode::Debug);
-  ASSERT_THAT(build.ptx, ElementsAre(HasSubstr(".target sm_75, debug")));
+  ASSERT_THAT(build.ptx, ElementsAre(HasSubstr(".target sm_90a, debug")));
   EXPECT_EQ(compilation.sourceMap().displayName(firstFileOf(build.ptx[0])), kName);
 }
 
@@ -56,9 +56,29 @@ TEST(Compilation, OptimisedPtxKeepsLinesAndMayHaveMachineCode) {
 
 TEST(Compilation, AnArchitectureAboveTheCardsIsALimit) {
   CompileOptions options = practice();
-  options.architecture = 100;
+  options.architecture = Architecture{100};
   EXPECT_THAT([&] { compilationOf(kKernel, options); },
               ThrowsMessage<Error>("code for sm_100 cannot run here: the card is sm_90"));
+}
+
+TEST(Compilation, AnotherCardGetsItsOwnBuildAndIsBlamedForWhatItLacks) {
+  CompileOptions options = practice();
+  options.gpuArchitecture = 75;
+  EXPECT_THAT(compilationOf(kKernel, options).ptx(Mode::Optimised).ptx,
+              ElementsAre(HasSubstr(".target sm_75")));
+  const std::string sum = "__global__ void k(int* c) { *c = __reduce_add_sync(~0U, 1); }\n";
+  EXPECT_THAT([&] { compilationOf(sum, options).ptx(Mode::Optimised); },
+              ThrowsMessage<Error>(HasSubstr("this GPU is sm_75, and the code needs a newer one")));
+  EXPECT_THAT(compilationOf(sum + "int i = j;", options).ptx(Mode::Optimised).errors,
+              ElementsAre(findingAt(Code::CompileError, 2, "\"j\" is undefined")));
+
+  options.gpuArchitecture = 120;
+  const std::string hoppers = "__global__ void k() { asm(\"wgmma.fence.sync.aligned;\"); }";
+  EXPECT_THAT([&] { compilationOf(hoppers, options).ptx(Mode::Optimised); },
+              ThrowsMessage<Error>(HasSubstr("needs what only sm_90 has")));
+  options.architecture = Architecture{90, true};
+  EXPECT_THAT([&] { compilationOf(kKernel, options); },
+              ThrowsMessage<Error>("code for sm_90a cannot run here: the card is sm_120"));
 }
 
 TEST(Compilation, AFileNameNeverReachesAShell) {

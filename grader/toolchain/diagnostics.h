@@ -34,6 +34,10 @@ bool isSilenced(std::string_view warning, std::span<const std::string> silenced)
 std::vector<Finding> readPtxasOutput(std::string_view output, std::string_view ptx,
                                      const SourceMap& map);
 
+// The same for nvlink, which was given these cubins of these texts.
+std::vector<Finding> readNvlinkOutput(std::string_view output, std::span<const std::string> cubins,
+                                      std::span<const std::string> ptx, const SourceMap& map);
+
 // Throws Error if the fault is not the student's: a library of NVIDIA's is wanted, or the linker
 // failed for another reason than a name that is missing or defined twice.
 std::vector<Finding> readLinkerOutput(std::string_view output, const SourceMap& map,

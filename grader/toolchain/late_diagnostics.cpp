@@ -1,4 +1,4 @@
-// The errors that only ptxas or the linker can see. They name symbols, not lines.
+// The errors that only ptxas or a linker can see. They name symbols, not lines.
 
 #include <fmt/core.h>
 
@@ -28,14 +28,16 @@ class PtxLines {
 
   SourceLine at(std::size_t index) const { return search(index, -1); }
 
-  // Where a kernel begins, or else where a function is first called.
+  // Where a function that is defined here begins, or else where the name is first used.
   SourceLine of(std::string_view symbol) const {
-    const std::string entry = fmt::format(".entry {}(", symbol);
+    const std::string head = fmt::format(" {}(", symbol);
     for (std::size_t i = 0; i < lines_.size(); ++i) {
-      if (contains(lines_[i], entry)) return search(i, 1);
       const std::string_view line = trim(lines_[i]);
-      const bool called = line.starts_with(symbol) || line.starts_with("call");
-      if (called && contains(line, std::string(symbol) + ",")) return search(i, -1);
+      if (line.starts_with('.') || line.starts_with("//")) {
+        if (contains(line, head) && !line.starts_with(".extern")) return search(i, 1);
+      } else if (hasWord(line, symbol)) {
+        return search(i, -1);
+      }
     }
     return {};
   }
@@ -78,6 +80,14 @@ Finding ptxasError(std::string_view line, const PtxLines& ptx) {
   } else if (message.starts_with("Unresolved extern function")) {
     finding.message = msg("compile.device-undefined", {{"name", demangle(symbol)}});
     finding.advice = msg("compile.device-undefined.advice");
+  } else if (message.starts_with("Undefined reference")) {
+    finding.message = msg("compile.undefined", {{"name", demangle(symbol)}});
+    finding.advice = msg("compile.device-unlinked.advice");
+  } else if (message.starts_with("Multiple definition")) {
+    finding.message = msg("compile.defined-twice", {{"name", demangle(symbol)}});
+    finding.advice = msg("compile.device-twice.advice");
+  } else {
+    finding.advice = adviceFor(message);
   }
   return finding;
 }
@@ -136,6 +146,24 @@ std::vector<Finding> readPtxasOutput(std::string_view output, std::string_view p
                      .message = msg("compile.failed", {{"tool", "ptxas"}}),
                      .details = {Message::plain(firstLines(output, 1))}});
   }
+  return errors;
+}
+
+std::vector<Finding> readNvlinkOutput(std::string_view output, std::span<const std::string> cubins,
+                                      std::span<const std::string> ptx, const SourceMap& map) {
+  std::vector<Finding> errors;
+  for (const std::string_view line : splitLines(output)) {
+    if (!contains(before(line, ": "), "error")) continue;
+    const std::string_view symbol = before(after(line, "'"), "'");
+    auto file = static_cast<std::size_t>(
+        std::ranges::find(cubins, before(after(line, "' in '"), "'")) - cubins.begin());
+    if (file == cubins.size()) {
+      const auto hasIt = [&](const std::string& text) { return hasWord(text, symbol); };
+      file = (std::ranges::find_if(ptx, hasIt) - ptx.begin()) % ptx.size();
+    }
+    addOnce(errors, ptxasError(line, PtxLines(ptx[file], map)));
+  }
+  if (errors.empty()) throw Error("nvlink failed:\n" + firstLines(output, 10));
   return errors;
 }
 

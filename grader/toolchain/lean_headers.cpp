@@ -1,7 +1,6 @@
 #include "toolchain/lean_headers.h"
 
 #include <algorithm>
-#include <cctype>
 #include <sstream>
 #include <system_error>
 
@@ -19,17 +18,6 @@ constexpr std::string_view kSpecialStems[] = {
 // What libstdc++'s <bits/specfun.h> brings in besides them, and programs come to rely on.
 constexpr const char* kGeneralHeaders =
     "#include <bits/stl_algobase.h>\n#include <limits>\n#include <type_traits>\n";
-
-bool hasWord(std::string_view text, std::string_view word) {
-  const auto inName = [&](std::size_t at) {
-    return at < text.size() &&
-           (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
-  };
-  for (std::size_t at = 0; (at = text.find(word, at)) != text.npos; ++at) {
-    if (!inName(at - 1) && !inName(at + word.size())) return true;
-  }
-  return false;
-}
 
 // Without the flag, a lambda that this misses is an error, and so it gets the full build.
 bool annotatesLambda(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/target.h"
 #include "base/text.h"
 #include "toolchain/scan.h"
 
@@ -45,6 +46,32 @@ std::map<std::string, KernelResources> readResources(std::string_view output) {
       kernel.registers = numberBefore(line, " register");
       kernel.sharedBytes = numberBefore(line, " bytes smem");
       kernel.localBytes = std::max(kernel.localBytes, numberBefore(line, " bytes cumulative"));
+    }
+  }
+  return kernels;
+}
+
+std::map<std::string, KernelResources> readLinkedResources(std::string_view assembled,
+                                                           std::string_view linked) {
+  // Each function is assembled by itself, so any kernel may call it with that frame.
+  std::string functions = "Compiling entry function 'any'\n";
+  for (const std::string_view line : splitLines(assembled)) {
+    if (!contains(line, "Compiling entry")) functions.append(line).push_back('\n');
+  }
+  const auto frames = readResources(functions).at("any").frames;
+  std::map<std::string, KernelResources> kernels = readResources(assembled);
+  auto kernel = kernels.end();
+  for (const std::string_view line : splitLines(linked)) {
+    if (contains(line, "Function properties for '")) {
+      kernel = kernels.find(std::string(before(after(line, "'"), "'")));
+    } else if (contains(line, ": used ") && kernel != kernels.end()) {
+      KernelResources& given = kernel->second;
+      given.registers = numberBefore(line, " register");
+      given.sharedBytes = numberBefore(line, " bytes smem");
+      // It counts what the card reserves for each block, if the kernel has any of its own.
+      given.sharedBytes -= std::min(given.sharedBytes, kTarget.sharedReservedPerBlock);
+      given.localBytes = std::max(given.localBytes, numberBefore(line, " stack"));
+      given.frames = frames;
     }
   }
   return kernels;

@@ -26,4 +26,8 @@ struct Assembly {
 // From the output of ptxas -v.
 std::map<std::string, KernelResources> readResources(std::string_view output);
 
+// From that of ptxas -v -c for each file, and then of nvlink -v.
+std::map<std::string, KernelResources> readLinkedResources(std::string_view assembled,
+                                                           std::string_view linked);
+
 }  // namespace gridstride::toolchain

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <charconv>
 #include <string_view>
 
@@ -8,6 +9,17 @@ namespace gridstride::toolchain {
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+inline bool hasWord(std::string_view text, std::string_view word) {
+  const auto inName = [&](std::size_t at) {
+    return at < text.size() &&
+           (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
+  };
+  for (std::size_t at = 0; (at = text.find(word, at)) != text.npos; ++at) {
+    if (!inName(at - 1) && !inName(at + word.size())) return true;
+  }
+  return false;
 }
 
 // What follows the first `marker`; empty if there is none.

@@ -56,10 +56,11 @@ fs::path workFolder(const std::vector<Neighbour>& neighbours) {
 
 Compilation::Compilation(Toolkit toolkit, std::vector<Source> sources, CompileOptions options)
     : toolkit_(std::move(toolkit)), sources_(std::move(sources)), options_(std::move(options)) {
-  if (options_.architecture > options_.cardArchitecture()) {
-    throw Error(msg("compile.architecture-above-card", {{"architecture", options_.architecture},
-                                                        {"card", options_.cardArchitecture()}})
-                    .text());
+  const int card = options_.cardArchitecture();
+  if (const Architecture wanted = options_.architectureFor(card); !wanted.runsOn(card)) {
+    throw Error(
+        msg("compile.architecture-above-card", {{"architecture", wanted.name()}, {"card", card}})
+            .text());
   }
   map_.directory = scratch_ / workFolder(options_.neighbours);
   fs::create_directories(map_.directory);

@@ -114,7 +114,7 @@ TEST_F(Mend, SoDoesAHandoutThoughTheNewOneLacksTheLesson) {
   writeCopy(root, handoutFiles(ours, publicCourse(ours, {{"4", "16"}})));
   writeCopy(scratch / "week", handoutFiles(ours, publicCourse(ours, {{"1"}})));
   putBack(kTraffic);
-  putBackLesson4("    arch:",
+  putBackLesson4("    limits:",
                  "    harness: \"solutions/lesson4/harness.cpp\"\n    flags:\n      - "
                  "\"-Xcompiler=-fsanitize-coverage=trace-pc\"\n");
   updateCopy(root, scratch / "week");

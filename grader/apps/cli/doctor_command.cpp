@@ -55,13 +55,15 @@ Diagnosis checkGpu() {
                                                 {"architecture", card->architecture},
                                                 {"major", driver},
                                                 {"minor", card->driverVersion % 1000 / 10}});
-  if (const int needed = kTarget.defaultArchitecture; card->architecture < needed) {
+  if (const int needed = kOldestArchitecture; card->architecture < needed) {
     return {Health::Warning, msg("doctor.gpu.old-card", {{"card", found}, {"needed", needed}})};
   }
   if (const int needed = toolchain::findToolkit().major; driver < needed) {
     return {Health::Warning, msg("doctor.gpu.old-driver", {{"card", found}, {"needed", needed}})};
   }
-  return {Health::Good, found};
+  if (card->architecture == kTarget.architecture) return {Health::Good, found};
+  return {Health::Good,
+          msg("doctor.gpu.other-card", {{"card", found}, {"target", kTarget.architecture}})};
 }
 
 Diagnosis checkConfinement() {

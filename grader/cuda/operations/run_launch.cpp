@@ -77,6 +77,7 @@ Simulation simulate(State& state, const Launch& operation, const SourceLine& whe
                         .where = where,
                         .cooperative = operation.cooperative,
                         .heapBytes = state.heapBytes,
+                        .stackBytes = state.stackBytes,
                         .budget = state.budgetLeft,
                         .count = state.options.count || state.eventsMade > 0,
                         .observers = {&tracker}};

@@ -28,6 +28,8 @@ bool usesClockOrHeap(const ptx::Module& module, const ptx::Function& kernel) {
     if (function.name == "malloc" || function.name == "free") return true;
     for (const ptx::Instruction& instruction : function.body) {
       if (std::ranges::any_of(instruction.operands, namesClockOrHeap)) return true;
+      // Neither the stack's limit nor what is discarded is in a launch's footprint.
+      if (instruction.opcode == "alloca" || instruction.opcode == "discard") return true;
       if (instruction.opcode != "call") continue;
       const std::string& callee = calleeOf(instruction);
       if (const auto called = unseen.extract(callee)) {

@@ -58,6 +58,16 @@ bool hasCycle(const Calls& calls, const ptx::Function& kernel) {
   return gone.size() < calls.size();
 }
 
+// Empty if it is not there. A private kernel's symbol holds an id that differs between builds.
+std::string symbolIn(const toolchain::Assembly& assembly, const KernelCode& kernel) {
+  if (assembly.kernels.contains(kernel.function.name)) return kernel.function.name;
+  const std::string name = demangle(kernel.function.name);
+  for (const auto& [symbol, resources] : assembly.kernels) {
+    if (demangle(symbol) == name) return symbol;
+  }
+  return {};
+}
+
 }  // namespace
 
 // It has too few values to keep in 64 registers, which a block of any size may have.
@@ -82,7 +92,7 @@ const toolchain::Assembly* Resources::assemblyWith(const KernelCode& kernel) {
   if (!assemblies_) assemblies_ = assemble_();
   for (std::size_t i = 0; i < assemblies_->size(); ++i) {
     const toolchain::Assembly& assembly = (*assemblies_)[(kernel.source + i) % assemblies_->size()];
-    if (assembly.kernels.contains(kernel.function.name)) return &assembly;
+    if (!symbolIn(assembly, kernel).empty()) return &assembly;
   }
   return nullptr;
 }
@@ -94,7 +104,8 @@ const toolchain::Assembly& Resources::requireAssembly(const KernelCode& kernel) 
 }
 
 const toolchain::KernelResources& Resources::of(const KernelCode& kernel) {
-  return requireAssembly(kernel).kernels.at(kernel.function.name);
+  const toolchain::Assembly& assembly = requireAssembly(kernel);
+  return assembly.kernels.at(symbolIn(assembly, kernel));
 }
 
 std::uint64_t Resources::constantBytes(const KernelCode& kernel) {
@@ -124,7 +135,7 @@ CallStack* Resources::stackOf(const KernelCode& kernel) {
   if (assembly != nullptr && !found.stack) {
     if (!parsed_.contains(assembly)) parsed_.emplace(assembly, ptx::parse(assembly->ptx));
     found.stack = std::make_unique<CallStack>(kernel.module, parsed_.at(assembly),
-                                              kernel.function.name, of(kernel));
+                                              symbolIn(*assembly, kernel), of(kernel));
   }
   return found.stack.get();
 }

@@ -13,6 +13,7 @@ std::pair<Message, Message> wordsFor(Fault fault, std::string_view condition) {
     case Fault::Trap: return {msg("ending.trap"), msg("ending.advice.trap")};
     case Fault::GridSync: return {msg("ending.grid-sync"), msg("ending.advice.grid-sync")};
     case Fault::StackOverflow: return {msg("ending.stack"), msg("ending.advice.stack")};
+    case Fault::AllocaOverflow: return {msg("ending.alloca"), msg("ending.advice.alloca")};
     case Fault::BadCall: return {msg("ending.bad-call"), msg("ending.advice.bad-call")};
     case Fault::BadJump: break;
   }

@@ -29,6 +29,7 @@ Block& stuckBlockOf(Cluster& cluster) {
 Outcome outcomeOf(Fault fault) {
   switch (fault) {
     case Fault::Assertion: return Outcome::Assertion;
+    case Fault::AllocaOverflow:
     case Fault::StackOverflow: return Outcome::StackOverflow;
     case Fault::Trap:
     case Fault::GridSync: return Outcome::Trap;

@@ -196,6 +196,7 @@ Frame& Program::acquireFrame(Routine& routine) {
     Frame& frame = *routine.idleFrames.back();
     routine.idleFrames.pop_back();
     frame.registers.resetMasks(routine.masks);
+    frame.stackBlocks.clear();
     for (const auto& local : frame.locals) Storage(*local).renew();
     return frame;
   }
@@ -203,16 +204,20 @@ Frame& Program::acquireFrame(Routine& routine) {
   frame->registers.resetMasks(routine.masks);
   for (const auto& [reg, value] : routine.constants) frame->registers[reg] = broadcast(value);
   for (const LocalVariable& local : routine.locals) {
-    const Address base =
-        kLocalBegin + ((2 * locals_.size() + 1) << (kLocalSlotBits - 1)) + local.offset % 256;
-    if (!isLocal(base)) throw Error("the kernel has more calls under way than the simulator holds");
-    frame->locals.push_back(
-        std::make_unique<Allocation>(MemoryKind::Local, base, local.size, local.label));
-    locals_.push_back(frame->locals.back().get());
+    const Address base = addLocal(*frame, local).base();
     frame->registers[local.address] = broadcast(bitsOf(base));
     frame->registers[local.address + 1] = broadcast(bitsOf(base) >> 32);
   }
   return *routine.frames.emplace_back(std::move(frame));
+}
+
+Allocation& Program::addLocal(Frame& frame, const LocalVariable& local) {
+  const Address base =
+      kLocalBegin + ((2 * locals_.size() + 1) << (kLocalSlotBits - 1)) + local.offset % 256;
+  if (!isLocal(base)) throw Error("the kernel has more calls under way than the simulator holds");
+  frame.locals.push_back(
+      std::make_unique<Allocation>(MemoryKind::Local, base, local.size, local.label));
+  return *locals_.emplace_back(frame.locals.back().get());
 }
 
 void Program::reclaim() {

@@ -41,6 +41,7 @@ class Program {
 
   Routine& routine(const ptx::Function& function);
   Frame& acquireFrame(Routine& routine);
+  Allocation& addLocal(Frame& frame, const LocalVariable& local);
   // Takes back the frames and shared memory that a launch still held when it ended.
   void reclaim();
 

@@ -86,13 +86,20 @@ struct Routine {
   std::vector<Frame*> idleFrames;
 };
 
+// What alloca has given to some lanes. It is one of their frame's locals.
+struct StackBlock {
+  Allocation* memory = nullptr;
+  LaneMask lanes = 0;
+};
+
 // One warp's call of a function.
 struct Frame {
   explicit Frame(Routine& routine) : routine(routine), registers(routine.masks.size()) {}
 
   Routine& routine;
   Registers registers;
-  std::vector<std::unique_ptr<Allocation>> locals;
+  std::vector<std::unique_ptr<Allocation>> locals;  // the routine's, and then those from alloca
+  std::vector<StackBlock> stackBlocks;
 
   Frame* caller = nullptr;
   Pc returnPc = 0;

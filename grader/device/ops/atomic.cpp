@@ -44,14 +44,16 @@ U64 addDouble(U64 old, U64 b, U64, bool shared) {
   return std::bit_cast<U64>(propagated(x + y, x, y));
 }
 
-template <Type kType>
-U64 addHalf(U64 old, U64 b, U64, bool) {
-  U64 sum = 0;
+double sumToOdd(double a, double b) { return fusedToOdd(a, 1, b); }
+
+template <Type kType, double (*kFormula)(double, double) = sumToOdd>
+U64 onHalves(U64 old, U64 b, U64, bool) {
+  U64 result = 0;
   for (unsigned shift = 0; shift < widthOf(kType); shift += 16) {
-    sum |= bitsOf(fusedToOdd(realOf(old >> shift, kType), 1, realOf(b >> shift, kType)), kType)
-           << shift;
+    result |= bitsOf(kFormula(realOf(old >> shift, kType), realOf(b >> shift, kType)), kType)
+              << shift;
   }
-  return sum;
+  return result;
 }
 
 struct AtomicRow {
@@ -64,10 +66,18 @@ constexpr AtomicRow kAtomicRows[] = {
     {"add", k32 | k64, addOld},
     {"add", kF32, addSingle},
     {"add", kF64, addDouble},
-    {"add", setOf(Type::F16), addHalf<Type::F16>},
-    {"add", setOf(Type::F16x2), addHalf<Type::F16x2>},
-    {"add", setOf(Type::BF16), addHalf<Type::BF16>},
-    {"add", setOf(Type::BF16x2), addHalf<Type::BF16x2>},
+    {"add", setOf(Type::F16), onHalves<Type::F16>},
+    {"add", setOf(Type::F16x2), onHalves<Type::F16x2>},
+    {"add", setOf(Type::BF16), onHalves<Type::BF16>},
+    {"add", setOf(Type::BF16x2), onHalves<Type::BF16x2>},
+    {"min", setOf(Type::F16), onHalves<Type::F16, lesser<double>>},
+    {"min", setOf(Type::F16x2), onHalves<Type::F16x2, lesser<double>>},
+    {"min", setOf(Type::BF16), onHalves<Type::BF16, lesser<double>>},
+    {"min", setOf(Type::BF16x2), onHalves<Type::BF16x2, lesser<double>>},
+    {"max", setOf(Type::F16), onHalves<Type::F16, greater<double>>},
+    {"max", setOf(Type::F16x2), onHalves<Type::F16x2, greater<double>>},
+    {"max", setOf(Type::BF16), onHalves<Type::BF16, greater<double>>},
+    {"max", setOf(Type::BF16x2), onHalves<Type::BF16x2, greater<double>>},
     {"and", k32 | k64, bitAnd},
     {"or", k32 | k64, bitOr},
     {"xor", k32 | k64, bitXor},
@@ -90,7 +100,6 @@ constexpr AtomicRow kAtomicRows[] = {
 }  // namespace
 
 Combine findAtomic(const ptx::Instruction& instruction) {
-  if (instruction.has("v2") || instruction.has("v4") || instruction.has("v8")) return nullptr;
   for (const std::string& modifier : instruction.modifiers) {
     const std::optional<Type> type = ptx::parseType(modifier);
     if (!type) continue;

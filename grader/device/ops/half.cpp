@@ -37,6 +37,20 @@ void elementwise(const Plane* const* in, Plane* out, LaneMask active, U32 flags)
   computeElements(kFormula, kInputs, in, out, active, {flags});
 }
 
+// A tensor map can fill what lies outside its tensor with a NaN of its own, which this takes for 0.
+void fuseUnlessOutside(const Plane* const* in, Plane* out, LaneMask active, U32 flags) {
+  constexpr U32 kOutside = 0x7ff7;
+  elementwise<fuse, 3>(in, out, active, flags);
+  forEachLane(active, [&](int lane) {
+    for (const unsigned shift : {0, 16}) {
+      const auto isOutside = [&](int k) {
+        return (in[k]->lane[lane] >> shift & 0x7fff) == kOutside;
+      };
+      if (isOutside(0) || isOutside(1)) out->lane[lane] &= ~(0xffffU << shift);
+    }
+  });
+}
+
 constexpr TypeSet kHalves = kHalf | kHalfPair;
 
 // clang-format off
@@ -46,6 +60,7 @@ constexpr Row kHalfRows[] = {
     {"mul", "t=tt", kHalves, elementwise<multiplyHalf, 2>, {.options = kFlush | kSaturate, .flops = 1}},
     {"fma", "t=ttt", kHalves, elementwise<fuse, 3>,
      {.options = kFlush | kSaturate | kRelu, .flops = 2}},
+    {"fma.oob", "t=ttt", kHalves, fuseUnlessOutside, {.options = kRelu, .flops = 2}},
     {"neg", "t=t", kHalves, elementwise<negateHalf, 1>, {.options = kFlush}},
     {"abs", "t=t", kHalves, elementwise<absoluteHalf, 1>, {.options = kFlush}},
     {"min", "t=tt", kHalves, elementwise<minimumHalf, 2>,

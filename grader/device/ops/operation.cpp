@@ -65,6 +65,9 @@ Form formOf(const ptx::Instruction& instruction) {
   }
   // A video instruction names three types, and is understood where they are all the same.
   if (std::ranges::count(form.types, Type::U32) == 3) form.types.resize(form.types.size() - 2);
+  // cvt.pack's last type says nothing, and a pair of 16-bit integers is a word.
+  if (instruction.has("pack") && instruction.has("b32")) form.types.pop_back();
+  if (instruction.has("u16x2") || instruction.has("s16x2")) form.types.push_back(Type::B32);
   form.pair = !instruction.operands.empty() &&
               instruction.operands.front().kind == ptx::Operand::Kind::Pair;
   return form;
@@ -121,6 +124,7 @@ Type typeOf(char letter, Flags flags) {
     case 's': return flags.secondType();
     case 'w': return static_cast<Type>(static_cast<int>(flags.type()) + 1);
     case 'p': return Type::Pred;
+    case 'h': return Type::B16;
     default: return Type::U32;
   }
 }

@@ -68,7 +68,7 @@ std::optional<Operation> findOperation(const ptx::Instruction& instruction);
 // Above the type's width `old` is zero, and the operands and the result may hold any bits.
 using Combine = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c, bool shared);
 
-// Null if the instruction's operation or type is not understood.
+// Of each element, for a vector. Null if the instruction's operation or type is not understood.
 Combine findAtomic(const ptx::Instruction& instruction);
 
 }  // namespace gridstride::ops

@@ -19,7 +19,7 @@ struct Traits {
 struct Row {
   std::string_view spelling;  // the opcode, and the modifiers that it must have: "mul.lo"
   // The output, '=', then the inputs. t and s are the instruction's first and second types, w is t
-  // widened, u is .u32 and p a predicate. Capitals mark Operation::movedInputs.
+  // widened, u is .u32, h .b16 and p a predicate. Capitals mark Operation::movedInputs.
   std::string_view shape;
   TypeSet types = 0;
   Compute compute = nullptr;

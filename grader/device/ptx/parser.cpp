@@ -7,6 +7,7 @@
 
 #include "device/ptx/debug_info.h"
 #include "device/ptx/grammar.h"
+#include "device/ptx/linker.h"
 #include "device/ptx/section.h"
 
 namespace gridstride::ptx {
@@ -30,31 +31,19 @@ void enter(Item item, bool definition, std::vector<Item>& items, Index& index) {
   }
 }
 
-void replaceAlias(std::string& name, const Aliases& aliases) {
-  if (const auto found = aliases.find(name); found != aliases.end()) name = found->second;
-}
-
-void replaceAliases(Module& module, const Aliases& aliases) {
-  for (Variable& variable : module.variables) {
-    for (Relocation& relocation : variable.relocations) replaceAlias(relocation.symbol, aliases);
-  }
-  for (Function& function : module.functions) {
-    for (Instruction& instruction : function.body) {
-      for (Operand& operand : instruction.operands) replaceAlias(operand.name, aliases);
-    }
-  }
-}
-
 class ModuleParser {
  public:
-  explicit ModuleParser(std::string_view text) : lexer_(text) {}
+  explicit ModuleParser(Lexer& lexer) : lexer_(lexer) {}
 
-  Module parse() && {
-    while (!lexer_.at(Token::Kind::End)) parseDirective();
-    if (!aliases_.empty()) replaceAliases(module_, aliases_);
+  // Up to the start of another file's PTX.
+  Unit parse() && {
+    while (!lexer_.at(Token::Kind::End) && (module_.architecture == 0 || !lexer_.at(".version"))) {
+      parseDirective();
+    }
+    replaceUses(module_, aliases_);
     addDebugInfo(sections_, module_);
     addSourceNames(module_);
-    return std::move(module_);
+    return std::move(unit_);
   }
 
  private:
@@ -104,13 +93,20 @@ class ModuleParser {
 
   void parseSymbol() {
     const bool external = lexer_.accept(".extern");
-    while (lexer_.at(".visible") || lexer_.at(".weak") || lexer_.at(".common")) lexer_.take();
+    linkage_ = {};
+    while (lexer_.at(".visible") || lexer_.at(".weak") || lexer_.at(".common"))
+      linkage_ = lexer_.take().text;
     if (lexer_.at(".entry") || lexer_.at(".func")) return parseFunction();
     if (!atDeclaration(lexer_)) lexer_.fail("expected a function or a variable");
     for (Declaration& declaration : parseDeclarations(lexer_)) {
       declaration.variable.external = external;
+      if (!external) noteDefinition(declaration.variable.name);
       enter(std::move(declaration.variable), !external, module_.variables, variables_);
     }
+  }
+
+  void noteDefinition(const std::string& name) {
+    if (linkage_ != ".visible") (linkage_.empty() ? unit_.own : unit_.weak).insert(name);
   }
 
   void parseFunction() {
@@ -126,6 +122,7 @@ class ModuleParser {
     while (lexer_.at(Token::Kind::Directive)) parseTuning(function);
     const bool defined = function.defined = !lexer_.accept(";");
     if (defined) parseBody(lexer_, function);
+    if (defined) noteDefinition(function.name);
     enter(std::move(function), defined, module_.functions, functions_);
   }
 
@@ -145,8 +142,10 @@ class ModuleParser {
     if (directive == ".explicitcluster") function.explicitCluster = true;
   }
 
-  Lexer lexer_;
-  Module module_;
+  Lexer& lexer_;
+  Unit unit_;
+  Module& module_ = unit_.module;
+  std::string_view linkage_;  // of the symbol that is being read
   Index variables_, functions_;
   Aliases aliases_;
   Sections sections_;
@@ -154,6 +153,13 @@ class ModuleParser {
 
 }  // namespace
 
-Module parse(std::string_view text) { return ModuleParser(text).parse(); }
+Module parse(std::string_view text) {
+  Lexer lexer(text);
+  std::vector<Unit> units;
+  do {
+    units.push_back(ModuleParser(lexer).parse());
+  } while (!lexer.at(Token::Kind::End));
+  return link(std::move(units));
+}
 
 }  // namespace gridstride::ptx

@@ -34,7 +34,7 @@ struct AnswerRules {
   };
   std::vector<File> files;                 // Lesson::files
   std::vector<std::string> courseHeaders;  // their file names
-  bool links = false;                      // host code is built, so there may be several sources
+  bool links = false;                      // it is linked, so there may be several sources
 };
 
 // One student's files, on a disk or in a download. An origin is the shelf's own name for one, and

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "judge/course/stub.h"
+#include "toolchain/device_link.h"
 
 namespace gridstride::course {
 namespace {
@@ -133,7 +134,7 @@ class Disk final : public Shelf {
 }  // namespace
 
 AnswerRules answerRules(const Lesson& lesson) {
-  AnswerRules rules{.links = lesson.kind != Kind::Kernel};
+  AnswerRules rules{.links = lesson.kind != Kind::Kernel || toolchain::isRelocatable(lesson.flags)};
   for (const std::string& name : lesson.files) {
     rules.files.push_back({name, stubText(withFile(lesson, name))});
   }

@@ -131,7 +131,7 @@ std::string lessonHash(const Course& course, const Lesson& lesson,
     add(file.empty() ? "" : course.relative(file) + sha256(essence(file)));
   }
   add(fmt::format("{} {} {} {}", static_cast<int>(lesson.kind), static_cast<int>(lesson.build),
-                  lesson.needsGpu, lesson.arch));
+                  lesson.needsGpu, lesson.arch ? lesson.arch->name() : ""));
   for (const std::string& flag : lesson.flags) add(flag);
   for (const std::string& library : lesson.forbidden) add("without " + library);
   for (const std::string& name : lesson.files) add("with " + name);

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/architecture.h"
 #include "base/files.h"
 #include "base/finding.h"
 #include "base/points.h"
-#include "base/target.h"
 
 // course.yaml as data; docs/course-yaml.md describes each key. Every path here is absolute, and
 // what a lesson inherits from the course has been merged into it.
@@ -85,8 +85,8 @@ struct Lesson {
   std::vector<std::string> files;      // the student's other files, beside the exercise
   std::vector<std::string> forbidden;  // libraries, from kLibraries
 
-  std::vector<std::string> flags;          // for nvcc
-  int arch = kTarget.defaultArchitecture;  // compute capability, without its point
+  std::vector<std::string> flags;    // for nvcc
+  std::optional<Architecture> arch;  // if none, it is built for the card that runs it
   Limits limits;
 
   std::vector<PointGroup> points;

@@ -68,7 +68,7 @@ class Writer {
     texts("files", lesson.files);
     texts("forbidden", lesson.forbidden);
     texts("flags", lesson.flags);
-    put("arch", lesson.arch);
+    if (lesson.arch) put("arch", lesson.arch->name());
     writeLimits(lesson.limits);
     put("points", YAML::BeginSeq);
     for (const PointGroup& group : lesson.points) writeGroup(group);

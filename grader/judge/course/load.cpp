@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/error.h"
+#include "base/target.h"
 #include "base/text.h"
 #include "judge/course/answer.h"
 #include "judge/course/course.h"
@@ -152,7 +153,7 @@ class Loader {
     for (const Value& item : entry.list("forbidden")) {
       lesson.forbidden.push_back(kLibraries.at(item.choice(kLibraries)));
     }
-    if (const auto arch = entry.get("arch")) lesson.arch = arch->number(75, 999);
+    if (const auto arch = entry.get("arch")) lesson.arch = readArchitecture(*arch);
     if (const auto limits = entry.get("limits")) readLimits(*limits, lesson.limits);
     for (const Value& item : entry.list("headers")) {
       addOnce(lesson.headers, locate(item, item.text(), Side::Public), item);
@@ -160,6 +161,12 @@ class Loader {
     for (const Value& item : entry.list("case_files")) {
       addOnce(lesson.caseFiles, locate(item, item.text(), Side::Public), item);
     }
+  }
+
+  static Architecture readArchitecture(const Value& value) {
+    const Architecture specific{kTarget.architecture, true};
+    if (value.isScalar() && lowerCase(value.text()) == specific.name()) return specific;
+    return {static_cast<int>(value.number(kOldestArchitecture, 999))};
   }
 
   static void readLimits(const Value& value, Limits& limits) {

@@ -77,7 +77,7 @@ TEST_F(Load, ReadsEveryKeyAndMergesWhatIsInherited) {
   EXPECT_TRUE(first.quiz.at(0).options.at(1).correct);
 
   EXPECT_EQ(second.part, "One");
-  EXPECT_EQ(second.arch, 80);
+  EXPECT_EQ(second.arch, Architecture{80});
   EXPECT_EQ(second.limits.seconds, 5U);
   EXPECT_EQ(second.exercise, root() / "exercises/lesson2.cu");
   EXPECT_THAT(second.headers, ElementsAre(root() / "include/vec.h"));

@@ -2,24 +2,40 @@
 
 #include <fmt/format.h>
 
-namespace gridstride::grading {
+#include "base/target.h"
 
-Message cardObstacle(const gpu::Card& card, const toolchain::Toolkit& toolkit, int architecture) {
-  const auto version = [](int major, int minor) { return fmt::format("{}.{}", major, minor); };
+namespace gridstride::grading {
+namespace {
+
+std::string dotted(int major, int minor) { return fmt::format("{}.{}", major, minor); }
+std::string capabilityOf(int architecture) { return dotted(architecture / 10, architecture % 10); }
+
+}  // namespace
+
+Message cardObstacle(const gpu::Card& card, const toolchain::Toolkit& toolkit,
+                     const std::optional<Architecture>& architecture) {
   // Machine code loads on any driver of its toolkit's major version.
   if (card.driverVersion / 1000 < toolkit.major) {
     return msg("grading.card.old-driver",
                {{"card", card.name},
-                {"driver", version(card.driverVersion / 1000, card.driverVersion % 1000 / 10)},
-                {"nvcc", version(toolkit.major, toolkit.minor)}});
+                {"driver", dotted(card.driverVersion / 1000, card.driverVersion % 1000 / 10)},
+                {"nvcc", dotted(toolkit.major, toolkit.minor)}});
   }
-  if (card.architecture < architecture) {
-    return msg("grading.card.too-old",
-               {{"card", card.name},
-                {"capability", version(card.architecture / 10, card.architecture % 10)},
-                {"needed", version(architecture / 10, architecture % 10)}});
+  if (const Architecture needed = architecture.value_or(Architecture{});
+      !needed.runsOn(card.architecture)) {
+    return msg("grading.card.too-old", {{"card", card.name},
+                                        {"capability", capabilityOf(card.architecture)},
+                                        {"needed", capabilityOf(needed.number)},
+                                        {"specific", needed.specific}});
   }
   return {};
+}
+
+Message cardDifference(const gpu::Card& card) {
+  if (card.architecture == kTarget.architecture) return {};
+  return msg("grading.card.other-architecture", {{"card", card.name},
+                                                 {"capability", capabilityOf(card.architecture)},
+                                                 {"target", capabilityOf(kTarget.architecture)}});
 }
 
 }  // namespace gridstride::grading

@@ -50,7 +50,11 @@ Message tryOnCard(const Assignment& assignment, report::Result& result) try {
     return msg("grading.card.does-not-compile", {{"error", errors.front().message}});
   }
   result.card = card->name;
-  if (collectSecondOpinion(round.cases(), result)) collectExhibits(round.runOnPassing(), result);
+  if (collectSecondOpinion(round.cases(), result)) {
+    collectExhibits(round.runOnPassing(), result);
+  } else if (Message difference = cardDifference(*card); !difference.empty()) {
+    result.notes.push_back(std::move(difference));
+  }
   return {};
 } catch (const Error& error) {
   return Message::plain(error.what());

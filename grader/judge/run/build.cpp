@@ -54,29 +54,28 @@ void chooseArchitecture(NvccOptions& options, std::vector<Message>& notes) {
     return toolchain::contains(name, "_") ? toolchain::leadingNumber(toolchain::after(name, "_"))
                                           : card;
   };
-  const std::string& best = *std::ranges::max_element(
-      options.architectures, {},
-      [&](const auto& name) { return numberOf(name) <= card ? numberOf(name) : -numberOf(name); });
-  options.compile.architecture = std::max(numberOf(best), toolchain::kOldestArchitecture);
-  options.compile.cardSpecific = best.ends_with('a');
-  if (numberOf(best) < options.compile.architecture) {
-    notes.push_back(msg("run.note.old-architecture",
-                        {{"given", best}, {"used", options.compile.architecture}}));
-  }
+  const auto architectureOf = [&](std::string_view name) {
+    return Architecture{numberOf(name), name.ends_with('a')};
+  };
+  const std::string& best =
+      *std::ranges::max_element(options.architectures, {}, [&](const auto& name) {
+        const Architecture it = architectureOf(name);
+        return std::pair(it.runsOn(card) ? it.number : -it.number, it.specific);
+      });
+  options.compile.architecture = architectureOf(best);
+  if (numberOf(best) >= kOldestArchitecture) return;
+  options.compile.architecture = Architecture{kOldestArchitecture};
+  notes.push_back(
+      msg("run.note.old-architecture", {{"given", best}, {"used", kOldestArchitecture}}));
 }
 
 // Gives the compiler what this build lacked. False if there is nothing more to give.
-bool supply(const toolchain::Needs& needs, NvccOptions& options) {
-  CompileOptions& compile = options.compile;
-  if (needs.deviceLink && options.relocatable) throw Error(msg("run.option.rdc").text());
-  if (isHeader(needs.header) && compile.readable.size() < kMostHeaders &&
-      addNew(compile.readable, needs.header)) {
+bool supply(const toolchain::Needs& needs, CompileOptions& options) {
+  if (isHeader(needs.header) && options.readable.size() < kMostHeaders &&
+      addNew(options.readable, needs.header)) {
     return true;
   }
-  if (needs.openMp && addNew(compile.flags, "-Xcompiler=-fopenmp")) return true;
-  if (!needs.otherCode || !options.architectures.empty()) return false;
-  return std::exchange(compile.architecture, compile.cardArchitecture()) !=
-         compile.cardArchitecture();
+  return needs.openMp && addNew(options.flags, "-Xcompiler=-fopenmp");
 }
 
 }  // namespace
@@ -91,7 +90,7 @@ BuiltProgram buildProgram(const std::vector<toolchain::Source>& sources, NvccOpt
     built.compilation = std::make_unique<toolchain::Compilation>(toolchain::findToolkit(), sources,
                                                                  options.compile);
     built.build = built.compilation->object(mode, {.runtime = built.cudaLibrary});
-  } while (supply(built.build.needs, options));
+  } while (supply(built.build.needs, options.compile));
   return built;
 }
 

@@ -16,7 +16,7 @@ struct BuiltProgram {
 };
 
 // Builds as the options say. Where they are silent and the compiler shows a need, it builds again:
-// with a header from above a source's folder, with OpenMP, or for the card's own architecture.
+// with a header from above a source's folder or with OpenMP.
 BuiltProgram buildProgram(const std::vector<toolchain::Source>& sources, NvccOptions options,
                           toolchain::Mode mode, Backend backend);
 

@@ -47,6 +47,7 @@ constexpr Option kOptions[] = {
     {ForNvcc, "-D --define-macro", "*"},
     {ForNvcc, "-U --undefine-macro", "*"},
     {ForNvcc, "-std --std", "c++[0-9][0-9]"},
+    {ForNvcc, "-rdc --relocatable-device-code", "true false"},
     {ForNvcc, "-fmad --fmad", "true false"},
     {ForNvcc, "-ftz --ftz", "true false"},
     {ForNvcc, "-prec-div --prec-div", "true false"},
@@ -66,7 +67,7 @@ constexpr Option kOptions[] = {
     {PreInclude, "-include --pre-include", "*"},
     {Library, "-l --library", "*"},
     {LibraryDir, "-L --library-path", "*"},
-    {Relocatable, "-rdc --relocatable-device-code", "true false"},
+    {Relocatable, "-dc --device-c"},
     {AllCuda, "-x --x", "cu"},
     {Arguments, "-run-args --run-args", "*"},
     {Silence, "-*diag-suppress", "*"},
@@ -81,7 +82,7 @@ constexpr Option kOptions[] = {
     {None, "-g -g[0-3] --debug -G --device-debug -lineinfo --generate-line-info -Os -Og -*m64"},
     {None, "-*W[a-z][a-z]* -pedantic -v --verbose -*warn-*"},
     {None, "-res-usage --resource-usage -*keep -*save-temps -src-in-ptx --source-in-ptx"},
-    {None, "-*run -*link -*extended-lambda -*expt-extended-lambda"},
+    {None, "-*run -*link -dlink --device-link -*dlto -*extended-lambda -*expt-extended-lambda"},
     {None, "-*allow-unsupported-compiler -*forward-unknown-*"},
     {None, "-fPIC -fpic -fexceptions -funroll-loops -fno-omit-frame-pointer -mtune=* -rdynamic"},
 };
@@ -191,7 +192,7 @@ class Parser {
       case PreInclude: addEach(compile.preIncluded); break;
       case Library: addEach(libraries_); break;
       case LibraryDir: addEach(libraryDirs_); break;
-      case Relocatable: options_.relocatable = value == "true"; break;
+      case Relocatable: compile.flags.emplace_back("-rdc=true"); break;
       case AllCuda: compile.allCuda = true; break;
       case Arguments: addEach(options_.arguments); break;
       case Silence:

@@ -11,7 +11,6 @@ namespace gridstride::run {
 struct NvccOptions {
   toolchain::CompileOptions compile;
   std::vector<std::string> architectures;  // "sm_80", "compute_90a", "native"
-  bool relocatable = false;                // -rdc=true
   std::vector<std::string> arguments;      // for the program, from --run-args
 };
 

@@ -59,11 +59,11 @@ TEST(NvccOptions, ThatChangeTheProgramReachTheCompiler) {
       options.compile.flags,
       wordsOf(
           "-std c++14 -use_fast_math -fmad false -ftz true -prec-div false -maxrregcount 32 -U A "
-          "-expt-relaxed-constexpr -Xcompiler=-fopenmp -Xcompiler=-ffast-math -lcublas"));
+          "-expt-relaxed-constexpr -Xcompiler=-fopenmp -Xcompiler=-ffast-math -rdc true -lcublas"));
   EXPECT_THAT(options.compile.libraries, ElementsAre("m", "z"));
   EXPECT_THAT(options.compile.preIncluded, ElementsAre("a.h"));
   EXPECT_THAT(options.arguments, ElementsAre("1", "2"));
-  EXPECT_TRUE(options.relocatable && options.compile.allCuda);
+  EXPECT_TRUE(options.compile.allCuda);
 }
 
 TEST(NvccOptions, ThatAreHarmlessDoNot) {
@@ -83,7 +83,7 @@ TEST(NvccOptions, ThatCannotBeHonouredAreNamed) {
     EXPECT_THAT([&] { takeNvccOptions(words); }, ThrowsMessage<Error>(HasSubstr(named))) << line;
   };
   for (const char* line :
-       {"-c",           "-dc",          "-ptx",           "-shared",
+       {"-c",           "-dw",          "-ptx",           "-shared",
         "-optf",        "-hls",         "-m32",           "-x c++",
         "b.o",          "-ltsan",       "-ccbin /tmp/cc", "--default-stream per-thread",
         "-arch=hopper", "-code=sm_100", "-Wl,-z,now",     "-march=native,-fsanitize=address",

@@ -311,7 +311,7 @@ TEST(Run, ACommentChoosesNothing) {
 const bool there = access((std::string("in.") + "txt").c_str(), F_OK) == 0 && puts("there");
 )";
   EXPECT_EQ(outputOf(runIn(folder, source + kPrintsArchitecture)),
-            std::to_string(kTarget.defaultArchitecture * 10));
+            std::to_string(kTarget.architecture * 10));
 }
 
 TEST(Run, HeadersMayNeedTheCardsArchitectureOpenMpOrAFile) {
@@ -339,18 +339,6 @@ int main() {
               ElementsAre(Field(&Finding::message, says("\"WITH_OPENMP\" is undefined"))));
   EXPECT_THAT(runIn(folder, "#include \"own.h\"\n", {"-arch=sm_75"}).findings,
               ElementsAre(Field(&Finding::message, says("\"__reduce_add_sync\" is undefined"))));
-}
-
-TEST(Run, CodeThatNeedsADeviceLinkIsALimitWithRdc) {
-  const TempDir folder;
-  for (const char* source :
-       {"__device__ int f();\n__global__ void k(int* p) { *p = f(); }",
-        "extern __device__ int x;\n__global__ void k(int* p) { *p = x; }",
-        "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }"}) {
-    EXPECT_THAT([&] { runIn(folder, source, {"-rdc=true"}); },
-                ThrowsMessage<Error>(HasSubstr("-rdc")))
-        << source;
-  }
 }
 
 TEST(Run, ARegisterLimitReachesPtxasAndRecursionMeetsTheStack) {

@@ -62,8 +62,12 @@ std::vector<Form> expand(const Pattern& pattern) {
   const std::vector<std::string> sides = split(pattern.shape, '=');
   std::vector<Form> forms;
   for (const std::string& spelling : expandChoices(pattern.spelling)) {
-    Form form{spelling, pattern.body, typesOf(sides.at(0), spelling),
-              typesOf(sides.at(1), spelling), pattern.tolerance};
+    Form form{spelling,
+              pattern.body,
+              typesOf(sides.at(0), spelling),
+              typesOf(sides.at(1), spelling),
+              pattern.tolerance,
+              pattern.hopper};
     if (!pattern.note.empty()) form.name.append(" ").append(pattern.note);
     if (form.body.empty()) form.body = plainBody(form);
     form.body.replace(form.body.find('$'), 1, spelling);
@@ -74,7 +78,8 @@ std::vector<Form> expand(const Pattern& pattern) {
 
 std::vector<Form> allForms() {
   std::vector<Form> forms;
-  for (const auto& patterns : {arithmeticPatterns(), conversionPatterns(), movementPatterns()}) {
+  for (const auto& patterns :
+       {arithmeticPatterns(), conversionPatterns(), movementPatterns(), hopperPatterns()}) {
     for (const Pattern& pattern : patterns)
       std::ranges::move(expand(pattern), back_inserter(forms));
   }
@@ -86,7 +91,7 @@ int architectureFor(const Form& form) {
   const bool newer = has("bf16") || has("NaN") || has("xorsign") || has("relu") || has("redux") ||
                      has("satfinite") || has("f16x2.f32") ||
                      ((has("min") || has("max")) && has("f16"));
-  return newer ? 90 : 75;
+  return newer || form.hopper ? 90 : 75;
 }
 
 }  // namespace gridstride::differential

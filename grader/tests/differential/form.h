@@ -28,6 +28,7 @@ struct Form {
   std::string body;
   std::vector<ptx::Type> outputs, inputs;
   std::optional<Tolerance> tolerance;  // none if every bit must match
+  bool hopper = false;
 };
 
 // A family of forms.
@@ -40,6 +41,7 @@ struct Pattern {
   std::string body;  // $ is the spelling. If empty, the instruction alone, as `$ x, a, b;`
   std::string note;  // tells it from another pattern with the same spellings
   std::optional<Tolerance> tolerance;
+  bool hopper = false;  // only cards from compute capability 9.0 on are given it
 };
 
 std::vector<std::string> expandChoices(std::string_view text);
@@ -48,6 +50,7 @@ std::vector<Form> expand(const Pattern& pattern);
 std::vector<Pattern> arithmeticPatterns();
 std::vector<Pattern> conversionPatterns();
 std::vector<Pattern> movementPatterns();
+std::vector<Pattern> hopperPatterns();
 
 // Every form that the simulator supports.
 std::vector<Form> allForms();

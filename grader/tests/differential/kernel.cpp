@@ -94,7 +94,7 @@ std::vector<std::vector<std::byte>> asArguments(std::span<const std::uint64_t> a
 }
 
 std::string moduleText(std::span<const Form> forms, int architecture) {
-  std::string text = fmt::format(".version 8.1\n.target sm_{}\n.address_size 64\n", architecture);
+  std::string text = fmt::format(".version 8.3\n.target sm_{}\n.address_size 64\n", architecture);
   for (std::size_t i = 0; i < forms.size(); ++i) text += kernelText(forms[i], kernelName(i));
   return text;
 }

@@ -92,8 +92,12 @@ Intent intentOfAtomic(const ptx::Instruction& atomic) {
 
 void decodeAtomic(Decoder& decoder, const ptx::Instruction& instruction) {
   const ptx::Type type = typeOf(instruction);
+  if (type == ptx::Type::B128 || instruction.has("v2") || instruction.has("v4") ||
+      instruction.has("v8")) {
+    return decodeWideAtomic(decoder, instruction);
+  }
   const ops::Combine combine = ops::findAtomic(instruction);
-  if (combine == nullptr || ptx::sizeOf(type) > 8) throw Unsupported{};
+  if (combine == nullptr) throw Unsupported{};
   const std::vector<ptx::Operand>& operands = instruction.operands;
   const std::size_t address = instruction.opcode == "atom" ? 1 : 0;
   Atomic::Operands regs;

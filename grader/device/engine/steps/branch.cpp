@@ -95,12 +95,11 @@ void decodeSleep(Decoder& decoder, const ptx::Instruction& /*instruction*/) {
   decoder.emitStep(Effect::None, [](Cursor& cursor, LaneMask) { cursor.warp.polled = true; });
 }
 
-void decodeHint(Decoder& /*decoder*/, const ptx::Instruction& /*instruction*/) {}
-
-const Family kBranches = {{"bra", decodeBranch},      {"brx", decodeBranchTable},
-                          {"trap", decodeTrap},       {"brkpt", decodeTrap},
-                          {"nanosleep", decodeSleep}, {"prefetch", decodeHint},
-                          {"prefetchu", decodeHint},  {"pmevent", decodeHint}};
+const Family kBranches = {{"bra", decodeBranch},
+                          {"brx", decodeBranchTable},
+                          {"trap", decodeTrap},
+                          {"brkpt", decodeTrap},
+                          {"nanosleep", decodeSleep}};
 
 }  // namespace
 

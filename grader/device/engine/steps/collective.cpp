@@ -302,6 +302,21 @@ void decodeWarpReduction(Decoder& decoder, const ptx::Instruction& instruction) 
                                                       : &byRule<reduce<Bits, kGreatest>>}}));
 }
 
+// Of the member masks: the leader's lane, whether that is this one, and truth.
+void electLowest(const Plane* const* in, Plane* out, LaneMask present, std::uint32_t /*flags*/) {
+  forEachLane(present, [&](int lane) {
+    const int leader = std::countr_zero(in[1]->lane[lane] & present);
+    out[0].lane[lane] = leader;
+    out[1].lane[lane] = leader == lane ? ~0U : 0U;
+    out[2].lane[lane] = ~0U;
+  });
+}
+
+void decodeElection(Decoder& decoder, const ptx::Instruction& instruction) {
+  emitWarpFunction(decoder, instruction, ptx::Type::B32, electLowest);
+  decoder.routine().steps.back()->category = Category::Other;
+}
+
 void decodeActiveMask(Decoder& decoder, const ptx::Instruction& instruction) {
   const Reg to = decoder.output(instruction.operands.at(0), ptx::Type::B32).first;
   decoder.emitStep(Effect::None, [to](Cursor& cursor, LaneMask active) {
@@ -309,11 +324,9 @@ void decodeActiveMask(Decoder& decoder, const ptx::Instruction& instruction) {
   });
 }
 
-const Family kCollectives = {{"shfl", decodeShuffle},
-                             {"vote", decodeVote},
-                             {"match", decodeMatch},
-                             {"redux", decodeWarpReduction},
-                             {"activemask", decodeActiveMask}};
+const Family kCollectives = {{"shfl", decodeShuffle},   {"vote", decodeVote},
+                             {"match", decodeMatch},    {"redux", decodeWarpReduction},
+                             {"elect", decodeElection}, {"activemask", decodeActiveMask}};
 
 }  // namespace
 

@@ -33,6 +33,9 @@ bool emitSpecialRegister(Decoder& decoder, const std::string& name, Planes to);
 // load_store.cpp
 void emitWordStore(Decoder& decoder, const Pointer& address, Reg value);
 
+// wide_atomic.cpp
+void decodeWideAtomic(Decoder& decoder, const ptx::Instruction& instruction);
+
 // branch.cpp
 // Returns where to put the target.
 Pc* emitJump(Decoder& decoder);

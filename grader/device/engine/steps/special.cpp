@@ -22,6 +22,12 @@ std::uint64_t workspaceOf(Cursor& cursor) {
 
 const LaunchShape& shapeOf(const Cursor& cursor) { return cursor.execution.launch.shape; }
 
+// The card hands shared memory out in units of 128 bytes.
+std::uint64_t sharedBytesOf(Cursor& cursor) {
+  return Target::roundUp(
+      shapeOf(cursor).dynamicSharedBytes + cursor.execution.kernel.staticSharedBytes, 128);
+}
+
 template <std::uint32_t Index3::*Axis>
 std::uint64_t blockIndex(Cursor& cursor) {
   return cursor.block.index.*Axis;
@@ -92,10 +98,9 @@ const std::unordered_map<std::string, ForWarp> kWarpRegisters = {
     {"%envreg1", [](Cursor& c) { return workspaceOf(c) >> 32; }},
     {"%envreg2", workspaceOf},
     {"%dynamic_smem_size", [](Cursor& c) { return shapeOf(c).dynamicSharedBytes; }},
-    {"%total_smem_size",
-     [](Cursor& c) {
-       return shapeOf(c).dynamicSharedBytes + c.execution.kernel.staticSharedBytes;
-     }},
+    {"%total_smem_size", sharedBytesOf},
+    {"%aggr_smem_size",
+     [](Cursor& c) { return sharedBytesOf(c) + kTarget.sharedReservedPerBlock; }},
 };
 
 const std::unordered_map<std::string, ForLane> kLaneRegisters = {
