@@ -32,6 +32,13 @@ bool mistakeOfItsOwn(const Finding& f) {
 bool secondaryInCase(const Finding& f) { return f.facts.secondary && f.code != Code::Leak; }
 bool overrun(const Finding& f) { return f.code == Code::OutOfBounds && f.facts.allocation != 0; }
 bool raceWithinWarp(const Finding& f) { return f.facts.withinWarp; }
+bool hang(const Finding& f) { return f.message.is("mbarrier.hang"); }
+bool barrierNotSetUp(const Finding& f) {
+  return f.message.is("mbarrier.unset") || f.message.is("mbarrier.unseen-init") ||
+         f.message.is("mbarrier.count");
+}
+bool unfenced(const Finding& f) { return f.message.is("async.no-proxy-fence"); }
+bool orderedByNothing(const Finding& f) { return f.code == Code::DataRace && !unfenced(f); }
 bool fatal(const Finding& f) { return f.facts.fatal; }
 bool secondary(const Finding& f) { return f.facts.secondary; }
 bool notALeak(const Finding& f) { return f.code != Code::Leak; }
@@ -155,6 +162,11 @@ const Rule kRules[] = {
     {{Launch}, is<DivergentBarrier>, is<DataRace, UninitializedRead>, spoilsItsLine},
     // An index that overruns an array has first run from row to row inside it.
     {{Launch}, overrun, is<DataRace>, sameSiteOrMemory},
+    // Arrivals at a barrier that has not been set up are lost, and order nothing.
+    {{Launch}, barrierNotSetUp, hang, always},
+    {{Launch}, barrierNotSetUp, is<DataRace, UninitializedRead, Crash>, earlier},
+    // A proxy fence is of no use without a barrier.
+    {{Launch}, orderedByNothing, unfenced, sameMemory},
 
     // An undefined element of a result, or a missed bar. One bar does not explain another.
     {{Case}, mistakeOfItsOwn, secondaryInCase, earlierInFunction},

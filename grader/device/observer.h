@@ -52,11 +52,36 @@ enum class Intent : std::uint8_t {
   Swap,   // an exchange, or a compare-and-swap
 };
 
+// The groups that an asynchronous operation is waited for in.
+enum class Queue : std::uint8_t {
+  None,      // it ends at an mbarrier
+  Copy,      // cp.async
+  Bulk,      // a bulk copy to global memory
+  Multiply,  // wgmma; a wait by one warp holds for its warpgroup
+};
+
+// An operation whose accesses may be made at any time between its issue and its wait.
+struct Flight {
+  std::uint64_t number = 0;
+  Queue queue = Queue::None;
+  // Unless it is negative, this one lane makes all of it, and the "lanes" of its accesses are only
+  // the pieces of its ranges.
+  int lane = -1;
+};
+
+struct GroupWait {
+  Queue queue = Queue::None;
+  std::uint32_t newest = 0;  // so many groups stay in flight
+  bool readsOnly = false;
+  const Site* site = nullptr;
+};
+
 struct Terms {
   Intent intent = Intent::Unknown;
   bool acquires = false;                          // .acquire or .acq_rel
   bool blockScope = false;                        // .cta
   const ptx::Instruction* instruction = nullptr;  // tells one load of a line from another
+  const Flight* flight = nullptr;
 };
 
 // Lanes of one warp reach into one allocation. It is sent before memory changes. An instruction
@@ -75,6 +100,10 @@ struct Access {
   bool consecutive;              // all 32 lanes, each `bytes` after the one before
   bool continued;                // the same instruction has just sent one for another allocation
   Terms terms;
+
+  int soleLane() const { return terms.flight != nullptr ? terms.flight->lane : -1; }
+  // The lane whose thread reaches offsets[piece].
+  int laneOf(int piece) const { return soleLane() < 0 ? piece : soleLane(); }
 };
 
 // All the bytes of one allocation in global or constant memory that a launch reached in one way.
@@ -151,7 +180,11 @@ struct Culprit {
 };
 
 struct Block;
+struct Cluster;
 struct Group;
+struct Mbarrier;
+struct MbarrierEvent;
+struct Misuse;
 
 // Watches a launch, a warp at a time. What an event refers to lasts only for the call.
 class Observer {
@@ -193,6 +226,15 @@ class Observer {
   virtual void onClusterWait(WarpId /*warp*/) {}
   virtual void onClusterMistake(const Culprit& /*culprit*/, ClusterMistake /*mistake*/,
                                 unsigned /*rank*/) {}
+
+  // Asynchronous operations, whose accesses are sent at their issue.
+  virtual void onCommit(WarpId /*warp*/, LaneMask /*lanes*/, Queue /*queue*/) {}
+  virtual void onAwait(WarpId /*warp*/, LaneMask /*lanes*/, const GroupWait& /*wait*/) {}
+  virtual void onProxyFence(WarpId /*warp*/) {}
+  virtual void onMbarrier(const MbarrierEvent& /*event*/) {}
+  virtual void onMisuse(const Misuse& /*misuse*/) {}
+  // Some of its threads sleep at mbarriers, and none can wake them. It ends the launch.
+  virtual void onHang(const Cluster& /*cluster*/) {}
 
   virtual void onBadAccess(const BadAccess& /*access*/) {}
   // `freed` is null unless the pointer is one that was freed before.

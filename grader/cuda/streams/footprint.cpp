@@ -67,7 +67,7 @@ void FootprintTracker::lookForClash(const device::Access& access, AccessKind kin
     touched.mayClash = false;
     if (clashes_.size() == kMostClashes) return;
     clashes_.push_back({access.site.where, *address, elementOf(access.allocation, *address - base),
-                        kind, access.warp.block, access.warp.firstThread + lane});
+                        kind, access.warp.block, access.warp.firstThread + access.laneOf(lane)});
   });
 }
 

@@ -103,7 +103,7 @@ class EarlyExitCheck final : public Check {
 
   // An atomic's word is no one thread's cell.
   static void write(const Access& access, BlockHistory& block, LineHistory& line) {
-    if (access.kind == AccessKind::Atomic) return;
+    if (access.kind == AccessKind::Atomic || access.soleLane() >= 0) return;
     if (line.lastWrite != block.phase)
       line.writeBefore = std::exchange(line.lastWrite, block.phase);
     std::vector<Cell>& cells = block.cells[&access.allocation];
@@ -131,7 +131,8 @@ class EarlyExitCheck final : public Check {
   void report(const Access& access, int lane, const BlockHistory& block, const Cell& cell) {
     found_ = true;
     const ThreadId owner = shape().threadOf(access.warp.block, cell.thread);
-    const ThreadId reader = shape().threadOf(access.warp.block, access.warp.firstThread + lane);
+    const ThreadId reader =
+        shape().threadOf(access.warp.block, access.warp.firstThread + access.laneOf(lane));
     add({.code = Code::DivergentBarrier,
          .message = msg("barrier.left-loop"),
          .where = block.missed->where,

@@ -16,7 +16,8 @@ const std::shared_ptr<Progress>& Flights::productsOf(WarpId warp) {
 // Less those that no memory remembers any more.
 std::vector<Flights::Queued>& Flights::queuedBy(WarpId warp) {
   std::vector<Queued>& queued = blocks_[warp.block].warps[warp.firstThread / kWarpSize].queued;
-  std::erase_if(queued, [](const Queued& one) { return one.lanes == 0 || one.landing->words == 0; });
+  std::erase_if(queued,
+                [](const Queued& one) { return one.lanes == 0 || one.landing->words == 0; });
   return queued;
 }
 
@@ -52,7 +53,8 @@ void Flights::commit(WarpId warp, LaneMask lanes, Queue queue) {
 void Flights::await(WarpId warp, LaneMask lanes, const GroupWait& wait) {
   const Time now = order_.timesOf(warp.block).first;
   if (wait.queue == Queue::Multiply) {
-    const std::uint32_t groups = blocks_[warp.block].warps[warp.firstThread / kWarpSize].productGroups;
+    const std::uint32_t groups =
+        blocks_[warp.block].warps[warp.firstThread / kWarpSize].productGroups;
     return productsOf(warp)->noteSeen(warp, lanes, groups - std::min(groups, wait.newest), now);
   }
   for (Queued& queued : queuedBy(warp)) {
@@ -60,7 +62,8 @@ void Flights::await(WarpId warp, LaneMask lanes, const GroupWait& wait) {
     const LaneMask waiting = queued.lanes & lanes;
     if (landing.queue != wait.queue || waiting == 0) continue;
     landing.wait = wait;
-    if (queued.commits <= wait.newest || (wait.readsOnly && landing.kind != AccessKind::Read)) continue;
+    if (queued.commits <= wait.newest || (wait.readsOnly && landing.kind != AccessKind::Read))
+      continue;
     forEachLane(waiting, [&](int lane) { landing.awaitedAt[lane] = now; });
     landing.awaited |= waiting;
     landing.lastAwaited = now;
@@ -109,7 +112,8 @@ void Flights::endBlock(std::uint64_t block) {
   for (std::size_t warp = 0; ended && warp < kWarpSize; ++warp) {
     for (const Queued& queued : ended.mapped().warps[warp].queued) {
       const Landing& landing = *queued.landing;
-      if (landing.queue == Queue::Bulk && landing.kind == AccessKind::Read && queued.lanes != 0 && landing.words != 0) {
+      if (landing.queue == Queue::Bulk && landing.kind == AccessKind::Read && queued.lanes != 0 &&
+          landing.words != 0) {
         reports_.addAbandoned(landing);
       }
     }

@@ -22,7 +22,8 @@ class FlightReports {
   bool isSettled(const Site& one, const Site& other, const Allocation& allocation) const;
 
   // The lane's access may come before that part of an operation has ended.
-  void addBeforeWait(const Access& access, int lane, std::uint64_t offset, const Landing& landing, int part);
+  void addBeforeWait(const Access& access, int lane, std::uint64_t offset, const Landing& landing,
+                     int part);
   // An operation may start before an ordinary access has been made.
   void addEarlyStart(const Access& access, std::uint64_t offset, const Race& race);
   // An operation reads what an ordinary store has written, with no proxy fence between them.
@@ -42,8 +43,10 @@ class FlightReports {
   using Key = std::tuple<std::uint32_t, std::uint32_t, Address>;
 
   // Null if there is a clearer one. The caller adds the message, the reason and the advice.
-  Finding* findingFor(const Allocation& allocation, std::uint64_t offset, const Race& race, bool early, bool unset);
-  Finding sketch(const Allocation& allocation, std::uint64_t offset, const Racer& later, const Racer& earlier) const;
+  Finding* findingFor(const Allocation& allocation, std::uint64_t offset, const Race& race,
+                      bool early, bool unset);
+  Finding sketch(const Allocation& allocation, std::uint64_t offset, const Racer& later,
+                 const Racer& earlier) const;
   Message accessesOf(const Race& race, const char* deed, const char* otherDeed) const;
   ThreadId threadOf(ThreadKey thread) const;
 

@@ -20,7 +20,8 @@ template <class Each>
 void forEachWordOf(const Access& access, Each each) {
   forEachLane(access.lanes, [&](int piece) {
     const std::uint64_t first = access.offsets[piece];
-    for (std::uint64_t word = first / 4; word < (first + access.bytes + 3) / 4; ++word) each(piece, word);
+    for (std::uint64_t word = first / 4; word < (first + access.bytes + 3) / 4; ++word)
+      each(piece, word);
   });
 }
 
@@ -55,7 +56,8 @@ Flights::Shadow* Flights::shadowOf(const Access& access) {
 
 void Flights::check(const Access& access) {
   const Flight* flight = access.terms.flight;
-  if (flight != nullptr && std::exchange(flight_, flight->number) != flight->number) issued_.clear();
+  if (flight != nullptr && std::exchange(flight_, flight->number) != flight->number)
+    issued_.clear();
   if (access.allocation.kind() != MemoryKind::Shared) {
     const auto block = blocks_.find(access.warp.block);
     if (block != blocks_.end()) checkGlobal(access, block->second);
@@ -84,18 +86,21 @@ void Flights::checkShared(const Access& access, Shadow& shadow, std::size_t plan
     if (number == cleared || number == 0) return;
     if (plane == 0 && copiesWhatIsThere(access, piece, word)) return;
     const std::uint64_t offset = std::max(4 * word, access.offsets[piece]);
-    if (checkPiece(access, piece, offset, *shadow.landings[number], cells[word] % kWarpSize)) cleared = number;
+    if (checkPiece(access, piece, offset, *shadow.landings[number], cells[word] % kWarpSize))
+      cleared = number;
   });
 }
 
 void Flights::checkGlobal(const Access& access, BlockFlights& block) {
   const auto written = block.written.find(&access.allocation);
-  if (written == block.written.end() || (!written->second && access.kind == AccessKind::Read)) return;
+  if (written == block.written.end() || (!written->second && access.kind == AccessKind::Read))
+    return;
   const auto [lowest, highest] = std::minmax_element(access.offsets, access.offsets + kWarpSize);
   for (const std::shared_ptr<Landing>& landing : block.inGlobal) {
     if (landing->allocation != &access.allocation || *lowest >= landing->highest ||
         *highest + access.bytes <= landing->lowest || canOverlap(landing->kind, access.kind) ||
-        isIssuing(access, *landing) || (threadsOf(access) & ~landing->followers(order_, access.warp)) == 0) {
+        isIssuing(access, *landing) ||
+        (threadsOf(access) & ~landing->followers(order_, access.warp)) == 0) {
       continue;
     }
     for (const Landing::Span& span : landing->spans) {
@@ -110,14 +115,17 @@ void Flights::checkGlobal(const Access& access, BlockFlights& block) {
 }
 
 bool Flights::isIssuing(const Access& access, const Landing& landing) const {
-  return access.terms.flight != nullptr &&
-         std::ranges::any_of(issued_, [&](const Issued& own) { return own.landing.get() == &landing; });
+  return access.terms.flight != nullptr && std::ranges::any_of(issued_, [&](const Issued& own) {
+           return own.landing.get() == &landing;
+         });
 }
 
-bool Flights::checkPiece(const Access& access, int piece, std::uint64_t offset, Landing& landing, int part) {
+bool Flights::checkPiece(const Access& access, int piece, std::uint64_t offset, Landing& landing,
+                         int part) {
   const LaneMask followers = landing.followers(order_, access.warp);
   if ((threadsOf(access) & ~followers) == 0 || canOverlap(landing.kind, access.kind) ||
-      isIssuing(access, landing) || reports_.isSettled(access.site, *landing.site, access.allocation)) {
+      isIssuing(access, landing) ||
+      reports_.isSettled(access.site, *landing.site, access.allocation)) {
     return true;
   }
   const int lane = access.laneOf(piece);
@@ -129,7 +137,8 @@ bool Flights::checkPiece(const Access& access, int piece, std::uint64_t offset, 
 
 Flights::Issued& Flights::issuedFor(const Access& access) {
   for (Issued& own : issued_) {
-    if (own.landing->allocation == &access.allocation && own.landing->kind == access.kind) return own;
+    if (own.landing->allocation == &access.allocation && own.landing->kind == access.kind)
+      return own;
   }
   const auto landing = std::make_shared<Landing>();
   landing->warp = access.warp;
@@ -154,7 +163,8 @@ void Flights::enterShared(const Access& access, Shadow& shadow) {
     shadow.landings[own.number] = own.landing;
   }
   const bool reads = access.kind == AccessKind::Read;
-  std::vector<std::uint32_t>& cells = shadow.planes[reads ? 1 + access.warp.firstThread / kWarpgroupThreads : 0];
+  std::vector<std::uint32_t>& cells =
+      shadow.planes[reads ? 1 + access.warp.firstThread / kWarpgroupThreads : 0];
   cells.resize((access.allocation.size() + 3) / 4);
   Landing& landing = *own.landing;
   forEachWordOf(access, [&](int piece, std::uint64_t word) {
@@ -183,7 +193,8 @@ void Flights::enterGlobal(const Access& access) {
     }
   }
   forEachLane(access.lanes, [&](int piece) {
-    const Landing::Span span{access.offsets[piece], access.offsets[piece] + access.bytes, access.laneOf(piece)};
+    const Landing::Span span{access.offsets[piece], access.offsets[piece] + access.bytes,
+                             access.laneOf(piece)};
     landing->lowest = std::min(landing->lowest, span.begin);
     landing->highest = std::max(landing->highest, span.end);
     std::vector<Landing::Span>& spans = landing->spans;

@@ -66,7 +66,7 @@ class Flights {
     std::array<WarpFlights, kWarpSize> warps;
     std::array<std::shared_ptr<Progress>, kWarpgroups> products;
     std::unordered_map<const Mbarrier*, BarrierFlights> barriers;
-    std::deque<std::shared_ptr<Landing>> inGlobal;  // the latest
+    std::deque<std::shared_ptr<Landing>> inGlobal;        // the latest
     std::unordered_map<const Allocation*, bool> written;  // for each that those may reach
     Time proxyFence = 0;
   };
@@ -80,7 +80,8 @@ class Flights {
   void checkShared(const Access& access, Shadow& shadow, std::size_t plane);
   void checkGlobal(const Access& access, BlockFlights& block);
   // False if some of the access's lanes may not come after all of it.
-  bool checkPiece(const Access& access, int piece, std::uint64_t offset, Landing& landing, int part);
+  bool checkPiece(const Access& access, int piece, std::uint64_t offset, Landing& landing,
+                  int part);
   void enterShared(const Access& access, Shadow& shadow);
   void enterGlobal(const Access& access);
   Issued& issuedFor(const Access& access);

@@ -1,6 +1,7 @@
 #include "device/checks/happens_before.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gridstride::device {
 namespace {
@@ -44,6 +45,8 @@ void HappensBefore::barrier(std::uint64_t block) {
   BlockState& state = stateOf(block);
   state.gather();
   state.barrier = state.gathered;
+  if (!anyMbarrier_) return;
+  for (WarpState& warp : state.warps) std::exchange(warp.clocks, {}).tell(kAllLanes, state.clock);
 }
 
 void HappensBefore::arrive(WarpId id, unsigned number) {
@@ -55,6 +58,7 @@ void HappensBefore::arrive(WarpId id, unsigned number) {
     arrived[other] = std::max(arrived[other], state.partial->ofWarp[warp][other]);
   }
   arrived[warp] = state.tick();
+  if (anyMbarrier_) state.warp(id).clocks.tell(kAllLanes, state.partial->learnt[number]);
 }
 
 void HappensBefore::partialBarrier(std::uint64_t block, unsigned number, WarpMask warps) {
@@ -63,6 +67,10 @@ void HappensBefore::partialBarrier(std::uint64_t block, unsigned number, WarpMas
   forEachLane(warps,
               [&](int warp) { state.partial->ofWarp[warp] = state.partial->arrived[number]; });
   state.partial->arrived.erase(number);
+  if (const auto learnt = state.partial->learnt.extract(number)) {
+    forEachLane(warps,
+                [&](int warp) { state.warps[warp].clocks.learn(kAllLanes, learnt.mapped()); });
+  }
   state.gather();
 }
 
@@ -70,6 +78,7 @@ void HappensBefore::warpSync(WarpId id, LaneMask lanes) {
   BlockState& state = stateOf(id.block);
   WarpState& warp = state.warp(id);
   const Time now = state.tick();
+  warp.clocks.share(lanes);
   if (lanes == kAllLanes) {
     warp.wholeSync = now;
     return;
@@ -161,6 +170,7 @@ bool HappensBefore::orders(ThreadKey other, Time time, WarpId id, int lane, bool
     return true;
   }
   if (warp.cluster && warp.cluster->covers(other, time)) return true;
+  if (warp.clocks.covers(lane, other, time) || state.clock.covers(other, time)) return true;
   if (warp.knowledge.empty() && state.knowledge.empty()) return false;
 
   // A fence for the block is enough in that block, or once one for the device has relayed it.

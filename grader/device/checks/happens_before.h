@@ -6,24 +6,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "device/checks/thread_clock.h"
 #include "device/launch.h"
 
 namespace gridstride::device {
-
-// A thread of a launch, in 32 bits: its block's rank above its own. Blocks 2^22 apart look alike.
-using ThreadKey = std::uint32_t;
-inline constexpr unsigned kThreadBits = 10;
-inline constexpr std::uint64_t kDistinctBlocks = 1 << (32 - kThreadBits);
-
-constexpr ThreadKey keyOf(WarpId warp) { return warp.block << kThreadBits | warp.firstThread; }
-constexpr bool sameBlock(ThreadKey a, ThreadKey b) { return (a ^ b) >> kThreadBits == 0; }
-constexpr bool sameWarp(ThreadKey a, ThreadKey b) { return (a ^ b) < kWarpSize; }
-
-// Each block has a clock, which moves on at each of its barriers, __syncwarps and fences. It stops
-// at kEndOfTime, and from then on the block's own accesses count as ordered.
-using Time = std::uint32_t;
-inline constexpr unsigned kTimeBits = 18;
-inline constexpr Time kEndOfTime = (1U << kTimeBits) - 1;
 
 // Which earlier accesses of a launch are ordered before a thread's next one.
 //
@@ -48,6 +34,14 @@ class HappensBefore {
   void clusterBarrier(std::uint64_t firstBlock);
   void clusterWait(WarpId warp);
   bool hasMetCluster(std::uint64_t block) { return stateOf(block).metCluster; }
+
+  void atMbarrier(const MbarrierEvent& event);
+  bool anyMbarrier() const { return anyMbarrier_; }
+  Time tick(std::uint64_t block) { return stateOf(block).tick(); }
+  // Whether anything at all orders what `other` did at `time` before the lane's next access.
+  bool precedes(ThreadKey other, Time time, WarpId warp, int lane);
+  // A time before which barriers have ordered all that one warp did before all lanes of another.
+  Time settledFor(WarpId other, WarpId warp);
 
   // The block's time, and the time before which all its accesses are ordered.
   std::pair<Time, Time> timesOf(std::uint64_t block) {
@@ -104,7 +98,17 @@ class HappensBefore {
     std::vector<std::uint64_t> ended;
   };
 
+  // What arrivals at an mbarrier pass on.
+  struct Released {
+    ThreadClock clock;
+    Knowledge knowledge;
+  };
+  struct Phases {
+    Released arrived, complete;
+  };
+
   struct WarpState {
+    LaneClocks clocks;                            // what it has learnt at mbarriers
     std::shared_ptr<const ClusterPhase> cluster;  // the latest that it has waited for
     Time wholeSync = 0;
     // synced[a][b]: lane a has seen what lane b did before this time. Only for partial masks.
@@ -120,7 +124,8 @@ class HappensBefore {
 
   struct PartialBarriers {
     std::array<WarpClock, kWarpSize> ofWarp{};
-    std::unordered_map<unsigned, WarpClock> arrived;  // by number
+    std::unordered_map<unsigned, WarpClock> arrived;   // by number
+    std::unordered_map<unsigned, ThreadClock> learnt;  // by those, at mbarriers
   };
 
   struct BlockState {
@@ -131,6 +136,8 @@ class HappensBefore {
     Times fence{};
     std::vector<WarpState> warps;
     Knowledge knowledge;
+    ThreadClock clock;  // what its warps had learnt at mbarriers by its latest barrier
+    std::unordered_map<const Mbarrier*, Phases> mbarriers;
 
     Time tick() { return now = std::min(now + 1, kEndOfTime); }
     WarpState& warp(WarpId id);
@@ -140,6 +147,8 @@ class HappensBefore {
   static void learn(Knowledge& knowledge, const Knowledge& more);
   ClusterPhase& openPhaseOf(std::uint64_t block);
   void leaveCluster(std::uint64_t block);
+  void release(WarpId warp, LaneMask lanes, Released& released);
+  void acquire(WarpId warp, LaneMask lanes, const Released& released);
 
   BlockState& stateOf(std::uint64_t block) {
     if (current_ == nullptr || block != currentRank_) {
@@ -156,6 +165,7 @@ class HappensBefore {
   std::uint64_t currentRank_ = 0;
   std::unordered_map<Address, Log> logs_;
   std::uint64_t work_ = 0;
+  bool anyMbarrier_ = false;
 };
 
 }  // namespace gridstride::device

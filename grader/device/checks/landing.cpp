@@ -15,7 +15,8 @@ void Progress::noteSeen(WarpId warp, LaneMask lanes, std::uint32_t count, Time t
   byWarp_.resize(std::max<std::size_t>(byWarp_.size(), warp.firstThread / kWarpSize + 1));
   std::vector<Sighting>& own = byWarp_[warp.firstThread / kWarpSize];
   if (count == 0 || (lanes & ~seenBy(warp, count)) == 0) return;
-  if (!own.empty() && own.back().time == time && (own.back().lanes == lanes || time == kEndOfTime)) {
+  if (!own.empty() && own.back().time == time &&
+      (own.back().lanes == lanes || time == kEndOfTime)) {
     own.back() = {count, own.back().lanes | lanes, time};
   } else {
     own.push_back({count, lanes, time});
@@ -28,7 +29,8 @@ void Progress::forEachFirst(std::size_t warp, std::uint32_t count, Each each) co
   const std::vector<Sighting>& own = byWarp_[warp];
   const auto first = std::ranges::lower_bound(own, count, {}, &Sighting::count);
   LaneMask seen = 0;
-  for (auto next = first; next != own.end() && seen != kAllLanes && next - first < kMostSightings; ++next) {
+  for (auto next = first; next != own.end() && seen != kAllLanes && next - first < kMostSightings;
+       ++next) {
     each(next->lanes & ~seen, next->time);
     seen |= next->lanes;
   }
@@ -55,7 +57,8 @@ bool Progress::isKnown(HappensBefore& order, std::uint32_t count, WarpId warp, i
 }
 
 LaneMask* Landing::cacheFor(WarpId other) {
-  const std::uint64_t home = allocation->kind() == MemoryKind::Shared ? allocation->owner : warp.block;
+  const std::uint64_t home =
+      allocation->kind() == MemoryKind::Shared ? allocation->owner : warp.block;
   return other.block == home ? &followers_[other.firstThread / kWarpSize] : nullptr;
 }
 
@@ -73,7 +76,8 @@ LaneMask Landing::followers(HappensBefore& order, WarpId other) {
 
 bool Landing::precedes(HappensBefore& order, int part, WarpId other, int lane) {
   LaneMask ended = 0;
-  if ((awaited & laneBit(part)) != 0 && order.precedes(keyOf(warp) + part, awaitedAt[part], other, lane)) {
+  if ((awaited & laneBit(part)) != 0 &&
+      order.precedes(keyOf(warp) + part, awaitedAt[part], other, lane)) {
     ended = laneBit(part);
   }
   for (const Milestone& milestone : milestones) {
@@ -82,7 +86,8 @@ bool Landing::precedes(HappensBefore& order, int part, WarpId other, int lane) {
       ended = milestone.lanes;
     }
   }
-  if (LaneMask* cached = cacheFor(other); cached != nullptr && ended == lanes) *cached |= laneBit(lane);
+  if (LaneMask* cached = cacheFor(other); cached != nullptr && ended == lanes)
+    *cached |= laneBit(lane);
   return ended != 0;
 }
 

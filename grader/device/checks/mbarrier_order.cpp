@@ -60,7 +60,10 @@ void HappensBefore::acquire(WarpId id, LaneMask lanes, const Released& released)
 Time HappensBefore::settledFor(WarpId other, WarpId id) {
   if (other.block != id.block) return 0;
   BlockState& state = stateOf(id.block);
-  const Time met = state.partial ? state.partial->ofWarp[id.firstThread / kWarpSize][other.firstThread / kWarpSize] : 0;
+  const Time met =
+      state.partial
+          ? state.partial->ofWarp[id.firstThread / kWarpSize][other.firstThread / kWarpSize]
+          : 0;
   return std::max({timesOf(id.block).second, met,
                    other.firstThread == id.firstThread ? state.warp(id).wholeSync : 0});
 }

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "device/checks/check.h"
+#include "device/checks/flights.h"
 #include "device/checks/manners.h"
 #include "device/checks/race_reports.h"
 #include "device/checks/race_shadow.h"
@@ -43,6 +44,7 @@ class RaceCheck final : public Check {
   }
   void onBlockEnd(std::uint64_t block) override {
     if (clustered_) remote_.endBlock(block);
+    flights_.endBlock(block);
     order_.endBlock(block);
     manners_.endBlock(block);
     workAtBlockEnd_ = order_.work();
@@ -64,6 +66,17 @@ class RaceCheck final : public Check {
   void onFence(WarpId warp, LaneMask lanes, bool blockOnly) override {
     order_.fence(warp, lanes, blockOnly);
   }
+  void onCommit(WarpId warp, LaneMask lanes, Queue queue) override {
+    flights_.commit(warp, lanes, queue);
+  }
+  void onAwait(WarpId warp, LaneMask lanes, const GroupWait& wait) override {
+    flights_.await(warp, lanes, wait);
+  }
+  void onProxyFence(WarpId warp) override { flights_.proxyFence(warp); }
+  void onMbarrier(const MbarrierEvent& event) override {
+    flights_.atMbarrier(event);
+    order_.atMbarrier(event);
+  }
 
  private:
   struct Visit;
@@ -78,6 +91,7 @@ class RaceCheck final : public Check {
 
   RaceShadow& shadowOf(const Allocation& allocation);
   void visitShadow(const Visit& visit);
+  void startFlight(const Visit& visit);
   void synchronise(const Access& access, bool publishes);
 
   bool visitRun(const Visit& visit, Role role);
@@ -101,6 +115,8 @@ class RaceCheck final : public Check {
   const bool clustered_ = clusters_.size().count() > 1;
   HappensBefore order_{clusters_};
   RemoteAccesses remote_{context_.launch, order_, context_.findings};
+  FlightReports flightReports_{shape(), context_.findings};
+  Flights flights_{order_, flightReports_};
   Manners manners_;
   RaceReports reports_{shape(), context_.findings};
   CellPool pool_{context_.launch.shadowBytes};
@@ -122,6 +138,7 @@ struct RaceCheck::Visit {
   std::uint32_t global;  // 1 unless other blocks' cells are only left over, as in a lone block's
                          // shared memory
   Strength strength = Strength::Plain;
+  int soleLane = -1;
 
   unsigned shift() const { return shadow.shift(); }
   unsigned granules() const { return access.bytes >> shift(); }  // for each lane
@@ -150,7 +167,7 @@ struct RaceCheck::Visit {
     forEachLane(lanes, [&](int lane) {
       const std::uint64_t start = access.offsets[lane] >> shift();
       for (std::uint64_t granule = start; granule < start + granules(); ++granule) {
-        each(Touch{lane, granule, shadow.chunkOf(granule)});
+        each(Touch{soleLane < 0 ? lane : soleLane, granule, shadow.chunkOf(granule)});
       }
     });
   }
@@ -169,6 +186,7 @@ void RaceCheck::onFree(const Allocation& allocation) {
   auto shadow = shadows_.extract(&allocation);
   if (shadow) shadow.mapped().release(pool_);
   recent_ = {};
+  flights_.forget(allocation);
 }
 
 void RaceCheck::onAccess(const Access& access) {
@@ -180,17 +198,18 @@ void RaceCheck::onAccess(const Access& access) {
   const std::uint32_t manner = manners_.numberOf(access, strength);
   if (strength == Strength::Tentative) manners_.noteTentative(access, manner);
   if (access.kind == AccessKind::Atomic) manners_.noteAtomic(access);
+  flights_.visit(access);
   const bool shared = access.allocation.kind() == MemoryKind::Shared;
   if (shared && clustered_) remote_.note(access);
   const auto [now, barrier] = order_.timesOf(access.warp.block);
   try {
     visitShadow({access, shadowOf(access.allocation), keyOf(access.warp), Stamp::of(now, manner),
-                 Stamp::of(barrier, 0) - 1, !shared || clustered_, strength});
+                 Stamp::of(barrier, 0) - 1, !shared || clustered_, strength, access.soleLane()});
   } catch (const CellPool::Full&) {
     reports_.addTooMuchMemory(access.site, context_.launch.shadowBytes);
     throw Stop{Outcome::Timeout};
   }
-  if (access.ordering != Ordering::Plain) {
+  if (access.ordering != Ordering::Plain && access.terms.flight == nullptr) {
     synchronise(access, isAtomic(strength) && access.kind != AccessKind::Read);
   }
   const Launch& launch = context_.launch;
@@ -202,6 +221,8 @@ void RaceCheck::onAccess(const Access& access) {
 
 void RaceCheck::visitShadow(const Visit& visit) {
   const Access& access = visit.access;
+  if (access.terms.flight != nullptr && access.allocation.kind() == MemoryKind::Shared)
+    return startFlight(visit);
   if (access.kind == AccessKind::Read) return read(visit);
   enterWaitingReads(visit);
   visit.shadow.fit(access.bytes, pool_);
@@ -212,6 +233,34 @@ void RaceCheck::visitShadow(const Visit& visit) {
   } else if (!visitRun(visit, kWriter)) {
     visit.forEachTouch(access.lanes, [&](const Touch& touch) { write(visit, touch); });
   }
+}
+
+// An asynchronous operation must come after the ordinary accesses to its shared memory. Flights
+// remembers it from then on, and in their place if it writes.
+void RaceCheck::startFlight(const Visit& visit) {
+  const Access& access = visit.access;
+  const bool reads = access.kind == AccessKind::Read;
+  if (reads && visit.shadow.lastWrite.second == 0) return;
+  if (!reads) enterWaitingReads(visit);
+  visit.shadow.fit(access.bytes, pool_);
+  const Time fenced = reads ? flights_.lastProxyFence(access.warp.block) : kEndOfTime;
+  visit.forEachTouch(access.lanes, [&](const Touch& touch) {
+    for (const Role role : {kWriter, kUpdater, kReader, kLatestReader}) {
+      const Cells& cells = touch.chunk[role];
+      if (reads && role == kReader) return;
+      if (!cells || cells.stamp[touch.cell()] == 0 ||
+          (role == kUpdater && access.kind == AccessKind::Atomic))
+        continue;
+      const std::uint64_t offset = touch.granule << visit.shift();
+      if (isUnordered(visit, touch, role)) {
+        flightReports_.addEarlyStart(access, offset, raceOf(visit, touch, role));
+      } else if (fenced != kEndOfTime && sameBlock(cells.thread[touch.cell()], visit.first) &&
+                 Stamp::timeOf(cells.stamp[touch.cell()]) >= fenced) {
+        flightReports_.addUnfenced(access, offset, raceOf(visit, touch, role));
+      }
+      if (access.kind == AccessKind::Write) cells.stamp[touch.cell()] = 0;
+    }
+  });
 }
 
 void RaceCheck::synchronise(const Access& access, bool publishes) {
@@ -240,7 +289,8 @@ bool RaceCheck::visitRun(const Visit& visit, Role role) {
   const std::uint64_t start = visit.access.offsets[0] >> visit.shift();
   const std::size_t first = start % Cells::kCount;
   const unsigned count = kWarpSize * visit.granules(), spread = std::countr_zero(visit.granules());
-  if (!visit.access.consecutive || first + count > Cells::kCount) return false;
+  if (!visit.access.consecutive || visit.soleLane >= 0 || first + count > Cells::kCount)
+    return false;
   RaceShadow::Chunk& chunk = visit.shadow.chunkOf(start);
   const auto openIn = [&](const Cells cells) {
     unsigned open = 0;
@@ -276,7 +326,8 @@ void RaceCheck::read(const Visit& visit) {
   ReadLog& log = visit.shadow.waitingReads;
   if (!log.empty() && !visit.mayRace(log.last().first, log.last().stamp)) log.clear();
   log.add({visit.first, visit.stamp, visit.lastSettled, access.lanes,
-           static_cast<std::uint16_t>(access.bytes), access.consecutive},
+           static_cast<std::uint16_t>(access.bytes), access.consecutive,
+           static_cast<std::int8_t>(visit.soleLane)},
           access.offsets);
   if (log.bytesHeld() > access.allocation.size() + kLeastLogBytes) enterWaitingReads(visit);
 }
@@ -291,7 +342,8 @@ void RaceCheck::enterWaitingReads(const Visit& visit) {
     access.lanes = entry.lanes;
     access.offsets = offsets;
     access.consecutive = entry.consecutive;
-    enterRead({access, visit.shadow, entry.first, entry.stamp, entry.lastSettled, visit.global},
+    enterRead({access, visit.shadow, entry.first, entry.stamp, entry.lastSettled, visit.global,
+               Strength::Plain, entry.soleLane},
               false);
   });
 }
@@ -357,7 +409,8 @@ void RaceCheck::write(const Visit& visit, const Touch& touch) {
   const bool contested = isUnordered(visit, touch, kWriter);
   const bool again =
       (writers.stamp[cell] & Stamp::kShared) != 0 && writers.stamp[cell] > visit.lastSettled;
-  const bool same = (contested || again) && writesSameValue(visit, touch);
+  const bool same =
+      (contested || again) && visit.access.values != nullptr && writesSameValue(visit, touch);
   if (same) {
     writers.stamp[cell] |= Stamp::kShared;
     addSameWriter(touch, writers.thread[cell]);
@@ -373,6 +426,9 @@ void RaceCheck::write(const Visit& visit, const Touch& touch) {
   if (isUnordered(visit, touch, kUpdater)) report(visit, touch, kUpdater);
   visit.remember(writers, cell, touch.lane);
   if (same) writers.stamp[cell] |= Stamp::kShared;
+  // With no barrier to settle it, the first reader would otherwise keep its place for good.
+  if (order_.anyMbarrier() && !contested && touch.chunk[kReader])
+    touch.chunk[kReader].stamp[cell] = 0;
 }
 
 void RaceCheck::update(const Visit& visit, const Touch& touch) {

@@ -64,6 +64,7 @@ class ReadLog {
     LaneMask lanes;
     std::uint16_t bytes;
     bool consecutive;
+    std::int8_t soleLane;
   };
 
   bool empty() const { return entries_.empty(); }

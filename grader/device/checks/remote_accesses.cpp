@@ -16,7 +16,7 @@ void RemoteAccesses::note(const Access& access) {
     return;
   }
   const int lane = std::countr_zero(access.lanes);
-  const Remote remote{.thread = keyOf(access.warp) + lane,
+  const Remote remote{.thread = keyOf(access.warp) + access.laneOf(lane),
                       .time = order_.timesOf(access.warp.block).first,
                       .site = &access.site,
                       .allocation = &access.allocation,
@@ -34,9 +34,9 @@ void RemoteAccesses::endBlock(std::uint64_t block) {
   if (!ended) return;
   for (const auto& [key, remote] : ended.mapped()) {
     bool awaited = false;
-    for (std::uint32_t first = 0; !awaited && first < launch_.shape.block.count();
-         first += kWarpSize) {
-      awaited = order_.orders(remote.thread, remote.time, {block, first}, 0, false);
+    for (std::uint32_t thread = 0; !awaited && thread < launch_.shape.block.count(); ++thread) {
+      const WarpId warp{block, thread / kWarpSize * kWarpSize};
+      awaited = order_.orders(remote.thread, remote.time, warp, thread % kWarpSize, false);
     }
     if (!awaited) reportLate(remote);
   }

@@ -53,6 +53,8 @@ void LineCounter::add(const LineCounter& other) {
 void LineCounter::onAccess(const Access& access) {
   if (access.allocation.kind() == MemoryKind::Constant) return;
   const bool shared = access.allocation.kind() == MemoryKind::Shared;
+  // The copy engine and wgmma make no requests of shared memory's banks.
+  if (shared && access.soleLane() >= 0) return;
   const RequestCost cost = access.kind == AccessKind::Atomic ? RequestCost{} : costOf(access);
   RequestSums sums;
   sums.add(std::popcount(access.lanes), access.bytes, cost);

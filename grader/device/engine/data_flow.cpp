@@ -24,7 +24,8 @@ bool setsFirstOperand(const ptx::Instruction& instruction) {
   const ptx::Operand::Kind kind = instruction.operands[0].kind;
   if (instruction.opcode == "call") return calleeOf(instruction) != instruction.operands.data();
   if (instruction.opcode.starts_with("bar")) return instruction.has("red");
-  return kind != ptx::Operand::Kind::Address && instruction.opcode != "nanosleep";
+  return kind != ptx::Operand::Kind::Address && instruction.opcode != "nanosleep" &&
+         instruction.opcode != "cp";
 }
 
 Names outputsOf(const ptx::Instruction& instruction) {

@@ -1,6 +1,7 @@
 #include "device/engine/decoder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 
@@ -120,6 +121,11 @@ void Decoder::begin(const ptx::Instruction* instruction) {
     guard_ = predicate->first;
     guardFlip_ = instruction->guard->negated ? kAllLanes : 0;
   }
+}
+
+Reg Decoder::takeGuard() {
+  const Reg guard = std::exchange(guard_, kNoReg);
+  return guard != kNoReg && guardFlip_ != 0 ? emitNegation(*this, guard) : guard;
 }
 
 void Decoder::add(std::unique_ptr<Step> step) {

@@ -79,6 +79,9 @@ class Decoder {
   void describe(Meaning meaning) { routine_.meanings.back() = std::move(meaning); }
   // Starts on an instruction, whose guard and line the next steps get. Null for added jumps.
   void begin(const ptx::Instruction* instruction);
+  // For an instruction that follows its guard by itself: a predicate that is true in the lanes that
+  // the guard lets through, or kNoReg if it has none.
+  Reg takeGuard();
   Category category = Category::Glue;
 
   // Jumps that wait for the function's end to learn their targets.

@@ -130,6 +130,7 @@ std::unique_ptr<Cluster> Execution::startCluster() {
   checkBudget(nullptr, nullptr);
   std::unique_ptr<Cluster> cluster = spare_ ? std::move(spare_) : std::make_unique<Cluster>();
   cluster->rank = started_++;
+  cluster->stall = {};
   for (std::uint32_t rank = 0; rank < clusters.size().count(); ++rank) {
     if (rank == cluster->blocks.size()) {
       cluster->blocks.push_back(
@@ -145,6 +146,7 @@ void Execution::startBlock(Block& block) {
   block.index = Index3::of(block.rank, launch.shape.grid);
   block.ended = false;
   block.arrived = {};
+  block.mbarriers.clear();
   block.shared.assign(program.sharedLayout().slots(), nullptr);
   block.warps.resize(threadIndices.size());
   std::uint32_t first = 0;
@@ -190,9 +192,15 @@ Execution::Status Execution::runCluster(Cluster& cluster) {
     if (!alive) return Status::Done;
     if (releaseClusterBarrier(*this, cluster)) continue;
     const bool helped = cluster.blocks.size() > 1 && changes != changesBefore;
+    if (polling && changes == changesBefore) rouseSleepers(*this, cluster, false);
     if (polling && !helped) return Status::Polling;
     if (busy) return Status::Busy;
-    if (steps == stepsBefore) breakDeadlock(*this, stuckBlockOf(cluster));
+    if (steps != stepsBefore) continue;
+    if (rouseSleepers(*this, cluster, true)) {
+      turn = 0;  // if it hangs, so would the clusters after it
+    } else {
+      breakDeadlock(*this, stuckBlockOf(cluster));
+    }
   }
   return Status::Busy;
 }
@@ -225,7 +233,7 @@ void Execution::runWarp(Block& block, Warp& warp) {
   warp.rounds = warp.idleRounds = 0;
   Group group;
   Pc stopAt = 0;
-  while (warp.takeNext(group, stopAt)) {
+  while (!warp.held && warp.takeNext(group, stopAt)) {
     Frame& frame = *group.frame;
     Cursor cursor{*this, block, warp, frame, frame.registers, group.lanes, group.pc, stopAt};
     launch.count ? runGroup<true>(cursor) : runGroup<false>(cursor);

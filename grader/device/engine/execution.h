@@ -62,6 +62,7 @@ class Execution {
   }
 
   std::uint64_t readClock();
+  void letTimePass(std::uint64_t ticks) { clock_ += ticks; }
 
   const Kernel& kernel;
   const Launch& launch;
@@ -74,6 +75,7 @@ class Execution {
   std::uint64_t steps = 0;
   std::uint64_t changes = 0;  // of memory that another thread could be waiting on
   std::uint64_t accesses = 0;
+  std::uint64_t flights = 0;
   std::string errorOutput;
 
  private:
@@ -117,6 +119,13 @@ bool releaseBarriers(Execution& execution, Block& block);
 bool releaseClusterBarrier(Execution& execution, Cluster& cluster);
 // For a block whose threads all wait and cannot be let go: reports it, and lets some go on.
 void breakDeadlock(Execution& execution, Block& block);
+
+// The lanes' test of the barrier, whose answer goes in `result`, ends when they are woken.
+void fallAsleep(Cursor& cursor, LaneMask lanes, Mbarrier& barrier, Reg result);
+// False if none sleep there.
+bool wakeSleepers(Execution& execution, Mbarrier& barrier, bool passing);
+// For a cluster that is getting nowhere. False if none of its threads sleep.
+bool rouseSleepers(Execution& execution, Cluster& cluster, bool mayHang);
 
 // The group of lanes that is running.
 struct Cursor {

@@ -87,6 +87,18 @@ struct Transfer {
   unsigned bytes = 0;               // of each lane
   std::vector<Reg> loaded, stored;  // an atomic's old value and its operand
   ops::Combine combine = nullptr;
+  Reg copied = kNoReg;  // in one half of a cp.async: how many of those bytes each lane moves
+};
+
+struct CommitCopies {};
+struct AwaitCopies {
+  std::uint32_t newest = 0;  // groups that stay in flight
+};
+
+// Whether a 64-bit address is in shared memory, or else in global memory.
+struct SpaceTest {
+  Reg to = kNoReg, from = kNoReg;
+  bool shared = false;
 };
 
 // The low plane of an address that must be a multiple of 8.
@@ -112,9 +124,10 @@ struct Barrier {
 
 }  // namespace meaning
 
-using Meaning = std::variant<meaning::Unknown, meaning::Nothing, meaning::Move, meaning::Compute,
-                             meaning::Collective, meaning::Given, meaning::Argument,
-                             meaning::Transfer, meaning::Aligned, meaning::Jump, meaning::Call,
-                             meaning::Return, meaning::Exit, meaning::Barrier>;
+using Meaning =
+    std::variant<meaning::Unknown, meaning::Nothing, meaning::Move, meaning::Compute,
+                 meaning::Collective, meaning::Given, meaning::Argument, meaning::Transfer,
+                 meaning::Aligned, meaning::Jump, meaning::Call, meaning::Return, meaning::Exit,
+                 meaning::Barrier, meaning::CommitCopies, meaning::AwaitCopies, meaning::SpaceTest>;
 
 }  // namespace gridstride::device

@@ -18,6 +18,11 @@ bool isInSharedSpace(const ptx::Variable* variable) {
   return variable != nullptr && variable->space == ptx::Space::Shared;
 }
 
+bool namesAnotherBlock(const ptx::Instruction& instruction) {
+  return instruction.opcode == "mapa" ||
+         (instruction.opcode == "cp" && instruction.has("multicast::cluster"));
+}
+
 void forEachName(const ptx::Operand& operand, const auto& visit) {
   if (!operand.name.empty() && operand.name.front() != '%') visit(operand.name);
   for (const ptx::Operand& element : operand.elements) forEachName(element, visit);
@@ -44,8 +49,7 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const SourceNamer& n
   for (const ptx::Variable& variable : module_->variables) declare(nullptr, variable);
   bool withRanks = false;
   for (const ptx::Function& function : module_->functions) {
-    withRanks =
-        withRanks || std::ranges::count(function.body, "mapa", &ptx::Instruction::opcode) != 0;
+    withRanks = withRanks || std::ranges::any_of(function.body, namesAnotherBlock);
     for (const ptx::Variable& variable : function.variables) {
       if (ptx::outlivesCalls(variable.space)) declare(&function, variable);
     }

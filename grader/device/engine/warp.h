@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
 #include "device/engine/build_policy.h"
+#include "device/engine/mbarrier.h"
 
 namespace gridstride::device {
 
@@ -24,6 +26,7 @@ struct Group {
     AtBarrier,
     AtWarpSync,
     AtClusterBarrier,
+    Asleep,  // at an mbarrier
   };
 
   Frame* frame = nullptr;
@@ -46,6 +49,15 @@ struct Iterations {
   std::array<std::uint32_t, kWarpSize> count{};
 };
 
+// Lanes that wait for an mbarrier's phase to complete.
+struct Sleep {
+  Mbarrier* barrier;
+  LaneMask lanes;
+  Registers* registers;
+  Reg result;  // of their test
+  const Site* site;
+};
+
 struct Warp {
   // Adds lanes, which join any that are in the same state at the same place.
   void park(const Group& group);
@@ -62,6 +74,8 @@ struct Warp {
   LaneMask alive = 0;
   std::vector<Group> groups;
   std::vector<Iterations> iterations;
+  std::vector<Sleep> sleeps;
+  bool held = false;  // its other lanes wait for those that sleep, while any other warp can run
 
   // For telling a loop that waits for another thread from one that works.
   bool polled = false;   // since the last back edge it has read something that others may change
@@ -94,12 +108,19 @@ struct Block {
   std::vector<Warp> warps;
   std::vector<Allocation*> shared;                 // by slot; null until the block uses it
   std::array<std::uint32_t, kBarriers> arrived{};  // threads that passed bar.arrive
+  std::map<Address, Mbarrier> mbarriers;
 };
 
 // Blocks that start together, and keep their shared memory until the last has ended.
 struct Cluster {
   std::uint64_t rank = 0;
   std::vector<std::unique_ptr<Block>> blocks;  // by rank in the cluster
+
+  // Since when its sleeping threads have been woken in vain.
+  struct Stall {
+    std::uint64_t changes = 0, firstStep = 0;
+    std::uint32_t rounds = 0;
+  } stall;
 };
 
 }  // namespace gridstride::device

@@ -59,7 +59,8 @@ struct TensorMap {
     const unsigned row = box[0] * elementBytes();
     const bool rowFits = row % 16 == 0 && (swizzle == 0 || row <= swizzleBytes());
     constexpr std::uint64_t kLargestBox = 228 << 10;
-    return address % alignment == 0 && bytes <= kLargestBox && (interleave == 0 ? rowFits : rank >= 3);
+    return address % alignment == 0 && bytes <= kLargestBox &&
+           (interleave == 0 ? rowFits : rank >= 3);
   }
 
   std::uint64_t mark = kMark;

@@ -214,8 +214,16 @@ template <AccessKind Kind>
   if (counting_) count(port, spot);
   if (spot.region.space == Region::Space::Shared && !port.watched) {
     if (spot.region.undefinedCells != 0) requireDefinedShared(port, spot);
+    const Pattern& pattern = spot.pattern;
+    if (code_.hasCopies &&
+        spot.region.glanced.add(spot.offset + pattern.least,
+                                pattern.most - pattern.least + port.bytes, spot.region.copied)) {
+      port.watched = true;
+      throw Setback::Retry;
+    }
     return;
   }
+  if (Kind != AccessKind::Read && copiesInPhase_ && spot.region.copiedFrom) giveUp();
   // The same threads do the same again, and no other warp has run meanwhile.
   if (port.lastStint == stint_ && port.lastOffset == spot.offset) return;
   port.lastStint = stint_;

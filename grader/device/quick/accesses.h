@@ -32,6 +32,13 @@ class Accesses {
   void store(std::size_t access, const Plane* registers, LaneMask lanes);
   void update(std::size_t access, const Plane* registers, LaneMask lanes, Plane* out);
 
+  // copies.cpp
+  void copyFrom(std::size_t access, const Plane* registers, const Plane& sizes, LaneMask lanes,
+                Plane* out);
+  void copyTo(std::size_t access, const Plane* registers, const Plane& sizes, LaneMask lanes);
+  void commitCopies(LaneMask lanes);
+  void awaitCopies(LaneMask lanes, unsigned newest);
+
   void passBarrier();
   void endBlock();
   void endBatch();
@@ -63,6 +70,10 @@ class Accesses {
   void requireNoLocalAddress(const Port& port, const Plane* registers, LaneMask lanes) const;
   void count(Port& port, const Spot& spot);
   void takeTurn();
+  template <class Value>
+  void setCells(const Copy& copy, Value value) const;
+  void passCopies();
+  void dropCopies();
 
   const Code& code_;
   unsigned granuleShift_;
@@ -84,6 +95,8 @@ class Accesses {
   WatchedLines lines_;
   std::vector<Update> waiting_;  // for the turn
   LineCounter counter_;
+  std::array<std::vector<Copy>, kWarpSize> copies_;  // by warp
+  bool copiesInPhase_ = false;  // some have been in flight since the last barrier
 };
 
 }  // namespace gridstride::device::quick

@@ -61,6 +61,7 @@ void Accesses::beginLaunch(Attempt& attempt, const Plane* registers) {
   shared_.clear();
   inShared_.clear();
   waiting_.clear();
+  for (std::vector<Copy>& copies : copies_) copies.clear();
   for (Port& port : ports_) {
     port.fixedAddress = port.code->offset;
     for (const Term& term : port.code->fixed) {
@@ -99,9 +100,11 @@ void Accesses::passBarrier() {
     region.kinds = 0;
     region.unwatched.clear();
   }
+  if (code_.hasCopies) passCopies();
 }
 
 void Accesses::endBlock() {
+  if (code_.hasCopies) dropCopies();
   const Setback setback = lines_.endBlock();
   if (setback != Setback::None) throw Setback{setback};
 }
@@ -182,6 +185,8 @@ Region& Accesses::sharedAt(Address address) {
   region.own = std::move(own);
   region.cells.resize((region.size + (1U << granuleShift_) - 1) >> granuleShift_);
   region.undefinedCells = region.cells.size();
+  region.glanced.clear(region.size);
+  region.copied.clear(region.size);
   return region;
 }
 

@@ -14,6 +14,8 @@ using Cell = std::uint32_t;
 
 inline constexpr Cell kWritten = 1 << 10, kManyReaders = 1 << 11, kUpdated = 1 << 12;
 inline constexpr Cell kOnePhase = 1 << 13;
+// A copy has yet to be waited for. Every access races with it.
+inline constexpr Cell kInFlight = ~kUpdated;
 
 // What a run of cells said of an access.
 struct Touched {

@@ -29,6 +29,11 @@ struct Op {
     Converged,
     Enter,
     Leave,
+    CopyFrom,  // the load and the store of a cp.async, whose input is each lane's size
+    CopyTo,
+    CommitCopies,
+    AwaitCopies,
+    SpaceTest,
   };
 
   ops::Compute compute = nullptr;
@@ -87,7 +92,7 @@ struct Code {
   std::vector<Local> locals;
   std::size_t slots = 0;
   std::size_t launchSlots = 0;  // the first of them, which the first block sets
-  bool hasBarrier = false;
+  bool hasBarrier = false, hasCopies = false;
   bool holdsLocalAddress = false;  // as a value, which a store could take
 };
 

@@ -15,6 +15,10 @@ void Region::admit(Port& port) {
     if (!port.code->rewritten) join(skimmers);
     return;
   }
+  if (space == Space::Shared && port.code->transfer->copied != kNoReg) {
+    port.watched = true;
+    return;
+  }
   // A watched write reaches `touched` too late for an unwatched one to find it there.
   const auto withPort = [&] {
     const bool apart = port.kind == AccessKind::Write && !port.watched;

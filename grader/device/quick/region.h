@@ -39,6 +39,27 @@ class Writes {
   Value value_;
 };
 
+// Some of a shared variable's bytes, to the nearest 16.
+class Stretches {
+ public:
+  void clear(std::uint64_t size) { bits_.assign(size / kBytes / ByteSet::kLineBytes + 1, 0); }
+  // True if `other` has any of them.
+  [[gnu::always_inline]] bool add(std::uint64_t first, std::uint64_t count,
+                                  const Stretches& other) {
+    ByteSet::Bits common = 0;
+    ByteSet::forEachLine(first / kBytes, (first + count - 1) / kBytes - first / kBytes + 1,
+                         [&](std::uint64_t line, ByteSet::Bits bits) {
+                           bits_[line] |= bits;
+                           common |= other.bits_[line] & bits;
+                         });
+    return common != 0;
+  }
+
+ private:
+  static constexpr std::uint64_t kBytes = 16;
+  std::vector<ByteSet::Bits> bits_;
+};
+
 // An allocation or a local variable, as one thread of an attempt knows it.
 struct Region {
   enum class Space : std::uint8_t { Global, Shared, Parameter, Local };
@@ -73,11 +94,15 @@ struct Region {
   Writes writes;
   Backup::Copy* backup = nullptr;
   bool allDefined = false;
+  bool copiedFrom = false;  // by cp.async
 
   // Shared memory. A cell that the block has touched is defined.
   std::unique_ptr<Allocation> own;
   std::vector<Cell> cells;
   std::uint64_t undefinedCells = 0;
+  // Since the last barrier: where unwatched accesses may have been, and where copies. A stage is
+  // read while another is filled, and while the two keep apart the reads need no cells.
+  Stretches glanced, copied;
 
   // A local variable.
   std::size_t number = 0;
@@ -103,6 +128,17 @@ struct Port {
   std::array<std::uint32_t, 2> mostWaste{};
   Pattern common;
   std::array<std::unique_ptr<Pattern>, kWarpSize> others;  // by a hash of the warp and its mask
+};
+
+// One warp's cp.async that is in flight.
+struct Copy {
+  Region* region;
+  std::uint64_t offset;         // of its first lane
+  std::uint64_t first, extent;  // of all of them
+  std::array<std::int32_t, kWarpSize> offsets;
+  LaneMask lanes;
+  unsigned bytes;
+  unsigned commits = 0;  // since its issue
 };
 
 // Where an access's first lane is.

@@ -205,11 +205,38 @@ void Runner::runRareOp(const Op& op, const Plane* registers, LaneMask lanes, Lan
       return require([&](LaneMask members) { return (members & alive) == lanes; });
     case Op::Kind::Enter: return store_->locals.enter(op.number, lanes);
     case Op::Kind::Leave: return store_->locals.leave(op.number, lanes);
+    case Op::Kind::CopyFrom:
+      return accesses_.copyFrom(op.number, registers, registers[op.in[0]], lanes, out);
+    case Op::Kind::CopyTo:
+      return accesses_.copyTo(op.number, registers, registers[op.in[0]], lanes);
+    case Op::Kind::CommitCopies: return accesses_.commitCopies(lanes);
+    case Op::Kind::AwaitCopies: return accesses_.awaitCopies(lanes, op.number);
+    case Op::Kind::SpaceTest: return testSpace(op, registers, lanes, *out);
     default: break;
   }
   std::array<const Plane*, std::tuple_size_v<decltype(op.in)>> in;
   for (std::size_t k = 0; k < in.size(); ++k) in[k] = registers + op.in[k];
   op.compute(in.data(), out, lanes, op.number);
+}
+
+// It gives up unless all the lanes point into one buffer, or into the block's own shared memory.
+void Runner::testSpace(const Op& op, const Plane* registers, LaneMask lanes, Plane& out) const {
+  const Program& program = *attempt_->kernel.program;
+  const auto addressOf = [&](int lane) {
+    return Address{registers[op.in[0]].lane[lane] | std::uint64_t{registers[op.in[1]].lane[lane]}
+                                                        << 32};
+  };
+  const Address first = addressOf(std::countr_zero(lanes));
+  const Allocation* buffer = isShared(first) ? nullptr : program.memory().nearest(first);
+  if (!isShared(first) && (buffer == nullptr || !isGlobal(buffer->kind()))) giveUp();
+  forEachLane(lanes, [&](int lane) {
+    const Address address = addressOf(lane);
+    const bool alike = buffer != nullptr
+                           ? buffer->contains(address, 0)
+                           : isShared(address) && !program.sharedLayout().rankIn(bitsOf(address));
+    if (!alike) giveUp();
+  });
+  out.lane.fill((buffer == nullptr) == (op.number == 1) ? ~0U : 0U);
 }
 
 void Runner::readSource(const Node& source, Plane& out) const {

@@ -44,6 +44,7 @@ class Runner {
   template <bool Parted>
   void runOps(const CodeBlock& block, Plane* registers, LaneMask lanes, LaneMask alive);
   void runRareOp(const Op& op, const Plane* registers, LaneMask lanes, LaneMask alive, Plane* out);
+  void testSpace(const Op& op, const Plane* registers, LaneMask lanes, Plane& out) const;
   void readSource(const Node& source, Plane& out) const;
   void park(Lanes lanes);
   void passCheckpoint();

@@ -1,7 +1,9 @@
 #include "device/trace/launch_watcher.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <vector>
 
 #include "device/counters/request_cost.h"
 #include "device/memory/naming.h"
@@ -55,6 +57,7 @@ void LaunchWatcher::onAccess(const device::Access& access) {
   const std::uint32_t buffer = touch(access.allocation, access.bytes);
   watched_[buffer].tally.add(access);
   if (!hasRoomFor(access.warp.block)) return;
+  if (access.soleLane() >= 0) return addRanges(access, buffer);
 
   const device::RequestCost cost = access.allocation.kind() == device::MemoryKind::Shared
                                        ? device::wavefrontsOf(access)
@@ -64,6 +67,25 @@ void LaunchWatcher::onAccess(const device::Access& access) {
             access.bytes, access.lanes, static_cast<std::uint16_t>(cost.actual),
             static_cast<std::uint16_t>(cost.ideal)});
   device::forEachLane(access.lanes, [&](int lane) { event.offsets[lane] = access.offsets[lane]; });
+}
+
+// One thread's bulk operation shows as a wide access for each run of its bytes.
+void LaunchWatcher::addRanges(const device::Access& access, std::uint32_t buffer) {
+  constexpr std::uint32_t kSectorBytes = 32, kBankRowBytes = 128;
+  const std::uint32_t unit =
+      access.allocation.kind() == device::MemoryKind::Shared ? kBankRowBytes : kSectorBytes;
+  const int lane = access.soleLane();
+  std::vector<std::uint64_t> offsets(access.offsets, access.offsets + std::popcount(access.lanes));
+  std::ranges::sort(offsets);
+  for (std::size_t first = 0, end = 1; first < offsets.size(); first = end++) {
+    while (end < offsets.size() && offsets[end] == offsets[end - 1] + access.bytes) ++end;
+    const std::uint32_t bytes = (end - first) * access.bytes;
+    const auto cost = static_cast<std::uint16_t>((bytes + unit - 1) / unit);
+    record_.events
+        .emplace_back(Event{access.warp, noteSite(access.site), /*isBarrier=*/false, access.kind,
+                            buffer, bytes, device::laneBit(lane), cost, cost})
+        .offsets[lane] = offsets[first];
+  }
 }
 
 void LaunchWatcher::onBadAccess(const device::BadAccess& access) {

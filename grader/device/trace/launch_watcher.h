@@ -26,6 +26,7 @@ class LaunchWatcher : public device::Observer {
 
   std::uint32_t indexOf(const device::Allocation& allocation);
   std::uint32_t touch(const device::Allocation& allocation, std::uint32_t accessBytes);
+  void addRanges(const device::Access& access, std::uint32_t buffer);
   std::uint32_t noteSite(const device::Site& site);
   bool hasRoomFor(std::uint64_t block);
 

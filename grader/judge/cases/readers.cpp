@@ -19,7 +19,7 @@ void Readers::onAccess(const device::Access& access) {
   BlockReads& reads = found->second.running[access.warp.block];
   if (reads.bytes.empty()) reads.bytes.resize(shape_.block.count());
   std::uint64_t* const warp = &reads.bytes[access.warp.firstThread];
-  device::forEachLane(access.lanes, [&](int lane) { warp[lane] += access.bytes; });
+  device::forEachLane(access.lanes, [&](int lane) { warp[access.laneOf(lane)] += access.bytes; });
 
   const std::size_t site = access.site.id;
   if (site >= reads.bySite.size()) reads.bySite.resize(site + 1);

@@ -50,7 +50,8 @@ void Writers::onAccess(const device::Access& access) {
   LaunchSites& launch = launches_->back();
   launch.lines.try_emplace(access.site.id, access.site.where);
   device::forEachLane(access.lanes, [&](int lane) {
-    const Writer writer{&launch, access.warp.block, access.warp.firstThread + lane, access.site.id};
+    const Writer writer{&launch, access.warp.block, access.warp.firstThread + access.laneOf(lane),
+                        access.site.id};
     const std::uint64_t begin = access.offsets[lane], end = begin + access.bytes;
     for (std::uint64_t index = begin / size; index * size < end; ++index) {
       ElementWriters& element = record->elements[index];

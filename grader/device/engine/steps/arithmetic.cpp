@@ -219,6 +219,10 @@ Reg emitSum(Decoder& decoder, const Pointer& address) {
   return emitHelper(decoder, "add", "u64", {address.base, decoder.constant(address.offset)});
 }
 
+Reg emitChoice(Decoder& decoder, Reg predicate, Reg ifTrue, Reg ifFalse) {
+  return emitHelper(decoder, "selp", "b32", {ifTrue, ifFalse, predicate});
+}
+
 void decodeArithmetic(Decoder& decoder, const ptx::Instruction& instruction) {
   if (decodeFrameAddress(decoder, instruction) || decodeFused(decoder, instruction)) return;
   const ops::Operation operation = operationOf(instruction);

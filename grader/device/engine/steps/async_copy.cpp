@@ -13,7 +13,10 @@ namespace {
 class CopyHalf final : public Step {
  public:
   CopyHalf(AccessKind kind, const Pointer& pointer, Planes words, Reg size)
-      : access_(makeWordAccess(kind, pointer, words)), pointer_(pointer), words_(words), size_(size) {
+      : access_(makeWordAccess(kind, pointer, words)),
+        pointer_(pointer),
+        words_(words),
+        size_(size) {
     effect = access_->effect;
   }
 
@@ -36,30 +39,35 @@ class CopyHalf final : public Step {
     whole &= active;
     some &= active;
     flight_.number = ++cursor.execution.flights;
-    if (access_->kind() == AccessKind::Read && some != 0) requireGlobal(cursor, std::countr_zero(some));
+    if (access_->kind() == AccessKind::Read && some != 0)
+      requireGlobal(cursor, std::countr_zero(some));
     if (whole != 0) access_->run(cursor, whole);
     if (access_->kind() != AccessKind::Read || whole == active) return;
     for (unsigned k = 0; k < words_.count; ++k) {
       cursor.registers.fill(words_.first + k, 0, active & ~whole);
     }
     some &= ~whole & ~cursor.require(*this, planesOf(pointer_), some & ~whole, Use::Address);
-    forEachLane(some, [&](int lane) { loadPart(cursor, lane, (whole | (some & (laneBit(lane) - 1))) != 0); });
+    forEachLane(some, [&](int lane) {
+      loadPart(cursor, lane, (whole | (some & (laneBit(lane) - 1))) != 0);
+    });
   }
 
  private:
   void requireGlobal(Cursor& cursor, int lane) const {
     const Address address = addressAt(cursor, pointer_, lane);
     if (!isShared(address) && !isLocal(address)) return;
-    reportMisuse(cursor, lane,
-                 {Misuse::Kind::NotGlobal, {}, cursor.execution.allocationAt(cursor.block, address)},
-                 Outcome::IllegalAddress);
+    reportMisuse(
+        cursor, lane,
+        {Misuse::Kind::NotGlobal, {}, cursor.execution.allocationAt(cursor.block, address)},
+        Outcome::IllegalAddress);
   }
 
   // The last bytes of an array, which zeros follow.
   void loadPart(Cursor& cursor, int lane, bool continued) const {
     const std::uint32_t given = cursor.registers[size_].lane[lane], whole = 4 * words_.count;
     if (given > whole) {
-      reportMisuse(cursor, lane, {.kind = Misuse::Kind::SourceSize, .given = given, .allowed = whole});
+      reportMisuse(cursor, lane,
+                   {.kind = Misuse::Kind::SourceSize, .given = given, .allowed = whole});
     }
     AsyncOperation operation(cursor, *this, Queue::Copy, lane);
     if (continued) operation.continueRequest();
@@ -72,7 +80,8 @@ class CopyHalf final : public Step {
       std::memcpy(&cursor.registers[word].lane[lane], from.data() + at, size);
       const std::uint32_t bits =
           ~Storage(*from.allocation).definedBits(from.offset + at, size) & ~0U >> (32 - 8 * size);
-      if (bits != 0) cursor.registers.setUndefined(word, lane, {bits, operation.originAt(from, at)});
+      if (bits != 0)
+        cursor.registers.setUndefined(word, lane, {bits, operation.originAt(from, at)});
     }
   }
 
@@ -83,7 +92,8 @@ class CopyHalf final : public Step {
   mutable Flight flight_{.queue = Queue::Copy};
 };
 
-void emitCopyHalf(Decoder& decoder, AccessKind kind, const Pointer& pointer, Planes words, Reg size) {
+void emitCopyHalf(Decoder& decoder, AccessKind kind, const Pointer& pointer, Planes words,
+                  Reg size) {
   decoder.emit<CopyHalf>(kind, pointer, words, size).prepare();
   meaning::Transfer transfer{kind, pointer, 4 * words.count};
   for (unsigned k = 0; k < words.count; ++k) {
@@ -122,8 +132,9 @@ void decodeThreadsCopy(Decoder& decoder, const ptx::Instruction& instruction) {
 }
 
 void emitCommit(Decoder& decoder, Queue queue) {
-  decoder.emitStep(Effect::Other,
-                   [queue](Cursor& cursor, LaneMask active) { commitGroup(cursor, active, queue); });
+  decoder.emitStep(Effect::Other, [queue](Cursor& cursor, LaneMask active) {
+    commitGroup(cursor, active, queue);
+  });
   if (queue == Queue::Copy) decoder.describe(meaning::CommitCopies{});
 }
 
@@ -155,8 +166,8 @@ const Family kAsyncCopies = {{"cp", decodeCopy}};
 
 // Of the other proxies, a kernel can see no difference here.
 void decodeProxyFence(Decoder& decoder, const ptx::Instruction& instruction) {
-  const bool forShared = (instruction.has("async") && !instruction.has("global")) ||
-                         instruction.has("async::generic");
+  const bool forShared =
+      (instruction.has("async") && !instruction.has("global")) || instruction.has("async::generic");
   decoder.emitStep(Effect::Other, [forShared](Cursor& cursor, LaneMask) {
     if (forShared) cursor.execution.notify(&Observer::onProxyFence, cursor.warp.id);
   });

@@ -48,7 +48,8 @@ void AsyncOperation::add(const Reach& range, AccessKind kind) {
   allocation_ = range.allocation;
   kind_ = kind;
   for (std::uint64_t at = 0; at < range.bytes; at += pieceBytes_) {
-    const std::uint32_t bytes = std::bit_floor(std::min<std::uint64_t>(kPieceBytes, range.bytes - at));
+    const std::uint32_t bytes =
+        std::bit_floor(std::min<std::uint64_t>(kPieceBytes, range.bytes - at));
     if (bytes != pieceBytes_ || pieces_ == kWarpSize) finish();
     pieceBytes_ = bytes;
     offsets_[pieces_++] = range.offset + at;
@@ -68,15 +69,24 @@ void AsyncOperation::finish() {
   ++execution.steps;
   if (kind_ != AccessKind::Read) ++execution.changes;
   const Ordering ordering = kind_ == AccessKind::Atomic ? Ordering::Relaxed : Ordering::Plain;
-  execution.notify(Access{cursor_.warp.id, cursor_.siteOf(step_), *allocation_, kind_, ordering,
-                          pieceBytes_, pieces, offsets_.data(), nullptr, consecutive,
+  execution.notify(Access{cursor_.warp.id,
+                          cursor_.siteOf(step_),
+                          *allocation_,
+                          kind_,
+                          ordering,
+                          pieceBytes_,
+                          pieces,
+                          offsets_.data(),
+                          nullptr,
+                          consecutive,
                           std::exchange(continued_, true),
                           {.instruction = step_.instruction, .flight = &flight_}});
 }
 
 Origin AsyncOperation::originAt(const Reach& from, std::uint64_t at) const {
   if (const Origin* earlier = Storage(*from.allocation).originAt(from.offset + at)) return *earlier;
-  return {&cursor_.siteOf(step_), from.allocation, from.offset + at, cursor_.threadOf(flight_.lane)};
+  return {&cursor_.siteOf(step_), from.allocation, from.offset + at,
+          cursor_.threadOf(flight_.lane)};
 }
 
 void AsyncOperation::move(const Reach& to, const Reach& from) const {

@@ -18,10 +18,12 @@ class AsyncStore final : public Step {
     const std::uint32_t bytes = 4 * words.size();
     forEachLane(sound, [&](int lane) {
       AsyncOperation operation(cursor, *this, Queue::None, lane);
-      const Reach to = operation.reach(addressAt(cursor, target, lane), bytes,
-                                       combine != nullptr ? AccessKind::Atomic : AccessKind::Write, bytes);
+      const Reach to =
+          operation.reach(addressAt(cursor, target, lane), bytes,
+                          combine != nullptr ? AccessKind::Atomic : AccessKind::Write, bytes);
       operation.finish();
-      if (to.bytes == bytes) combine != nullptr ? update(cursor, lane, operation, to) : store(cursor, lane, to);
+      if (to.bytes == bytes)
+        combine != nullptr ? update(cursor, lane, operation, to) : store(cursor, lane, to);
       completeBytes(cursor, lane, addressAt(cursor, barrier, lane), bytes);
     });
   }
@@ -45,11 +47,15 @@ class AsyncStore final : public Step {
     const Planes planes{words[0], static_cast<std::uint32_t>(words.size())};
     cursor.require(*this, planes, laneBit(lane), Use::Result);
     const Storage storage(*to.allocation);
-    if (!storage.isDefined(to.offset, to.bytes)) cursor.use(*this, operation.originAt(to, 0), Use::Atomic);
+    if (!storage.isDefined(to.offset, to.bytes))
+      cursor.use(*this, operation.originAt(to, 0), Use::Atomic);
     storage.define(to.offset, to.bytes);
     std::uint64_t value = 0;
     std::memcpy(&value, to.data(), to.bytes);
-    value = combine(value, planes.count == 2 ? cursor.registers.wide(planes.first, lane) : cursor.registers[planes.first].lane[lane], 0, true);
+    value = combine(value,
+                    planes.count == 2 ? cursor.registers.wide(planes.first, lane)
+                                      : cursor.registers[planes.first].lane[lane],
+                    0, true);
     std::memcpy(to.data(), &value, to.bytes);
   }
 };

@@ -91,6 +91,7 @@ Intent intentOfAtomic(const ptx::Instruction& atomic) {
 }
 
 void decodeAtomic(Decoder& decoder, const ptx::Instruction& instruction) {
+  if (instruction.has("async")) return decodeAsyncStore(decoder, instruction);
   const ptx::Type type = typeOf(instruction);
   if (type == ptx::Type::B128 || instruction.has("v2") || instruction.has("v4") ||
       instruction.has("v8")) {
@@ -123,6 +124,7 @@ void decodeAtomic(Decoder& decoder, const ptx::Instruction& instruction) {
 }
 
 void decodeFence(Decoder& decoder, const ptx::Instruction& instruction) {
+  if (instruction.has("proxy")) return decodeProxyFence(decoder, instruction);
   const bool blockOnly = instruction.has("cta");
   decoder.emitStep(Effect::Other, [blockOnly](Cursor& cursor, LaneMask active) {
     cursor.execution.notify(&Observer::onFence, cursor.warp.id, active, blockOnly);

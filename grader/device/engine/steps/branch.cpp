@@ -109,15 +109,17 @@ Pc* emitJump(Decoder& decoder) {
   return target;
 }
 
+void throwLimit(const Cursor& cursor, const std::string& what) {
+  const SourceLine& own = cursor.siteOf(cursor.step()).where;
+  const SourceLine& where = own ? own : cursor.execution.launch.where;
+  throw Error(
+      fmt::format("{}the simulator does not have {}. That is a limit of the grader, not a "
+                  "mistake in the code.",
+                  where ? fmt::format("{}:{}: ", where.file, where.line) : "", what));
+}
+
 void emitRefusal(Decoder& decoder, const std::string& what) {
-  decoder.emitStep(Effect::Other, [what](Cursor& cursor, LaneMask) {
-    const SourceLine& own = cursor.siteOf(cursor.step()).where;
-    const SourceLine& where = own ? own : cursor.execution.launch.where;
-    throw Error(
-        fmt::format("{}the simulator does not have {}. That is a limit of the grader, not a "
-                    "mistake in the code.",
-                    where ? fmt::format("{}:{}: ", where.file, where.line) : "", what));
-  });
+  decoder.emitStep(Effect::Other, [what](Cursor& cursor, LaneMask) { throwLimit(cursor, what); });
 }
 
 }  // namespace gridstride::device

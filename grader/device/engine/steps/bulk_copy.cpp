@@ -19,7 +19,8 @@ struct BulkReduction {
 };
 
 // A tensor's elements have the type that its map names.
-BulkReduction reductionOf(const ptx::Instruction& instruction, std::optional<TensorMap::Type> type) {
+BulkReduction reductionOf(const ptx::Instruction& instruction,
+                          std::optional<TensorMap::Type> type) {
   constexpr const char* kTypes[] = {"u8",  "u16", "u32",  "s32", "u64", "s64", "f16",
                                     "f32", "f64", "bf16", "f32", "f32", "f32"};
   ptx::Instruction typed{instruction.opcode, instruction.modifiers};
@@ -39,7 +40,8 @@ class BulkCopy final : public Step {
  public:
   void run(Cursor& cursor, LaneMask active) const override {
     LaneMask sound = active;
-    for (const Planes planes : inputs) sound &= ~cursor.require(*this, planes, active, Use::Address);
+    for (const Planes planes : inputs)
+      sound &= ~cursor.require(*this, planes, active, Use::Address);
     forEachLane(sound, [&](int lane) {
       const BulkRequest request = rank == 0 ? rangeFor(cursor, lane) : boxFor(cursor, lane);
       if (blocks == kNoReg) return copy(cursor, lane, request, std::nullopt, true);
@@ -66,9 +68,10 @@ class BulkCopy final : public Step {
     }
     const Address address = addressAt(cursor, other, lane);
     if (!other.shared && isShared(address)) {
-      reportMisuse(cursor, lane,
-                   {Misuse::Kind::NotGlobal, {}, cursor.execution.allocationAt(cursor.block, address)},
-                   Outcome::IllegalAddress);
+      reportMisuse(
+          cursor, lane,
+          {Misuse::Kind::NotGlobal, {}, cursor.execution.allocationAt(cursor.block, address)},
+          Outcome::IllegalAddress);
     }
     const std::uint32_t whole = bytes - bytes % AsyncOperation::kPieceBytes;
     return {addressAt(cursor, tile, lane), {{0, whole, address, whole}}};
@@ -99,23 +102,32 @@ class BulkCopy final : public Step {
 
   BulkRequest boxFor(Cursor& cursor, int lane) const {
     using enum Misuse::Kind;
-    const Address mapAddress = addressAt(cursor, other, lane), start = addressAt(cursor, tile, lane);
+    const Address mapAddress = addressAt(cursor, other, lane),
+                  start = addressAt(cursor, tile, lane);
     const TensorMap map = mapAt(cursor, lane, mapAddress);
     Coordinates at{};
-    for (unsigned k = 0; k < rank; ++k) at[k] = static_cast<std::int32_t>(cursor.registers[corner[k]].lane[lane]);
+    for (unsigned k = 0; k < rank; ++k)
+      at[k] = static_cast<std::int32_t>(cursor.registers[corner[k]].lane[lane]);
     if (bitsOf(start) % kTileAlignment != 0) {
       const Allocation* allocation = cursor.execution.allocationAt(cursor.block, start);
-      const std::uint64_t offset = allocation != nullptr ? cursor.execution.unmapped(start) - allocation->base() : 0;
+      const std::uint64_t offset =
+          allocation != nullptr ? cursor.execution.unmapped(start) - allocation->base() : 0;
       reportMisuse(cursor, lane,
-                   {TileAlignment, {}, allocation, offset, static_cast<std::int64_t>(bitsOf(start) % kTileAlignment)},
+                   {TileAlignment,
+                    {},
+                    allocation,
+                    offset,
+                    static_cast<std::int64_t>(bitsOf(start) % kTileAlignment)},
                    Outcome::MisalignedAddress);
     }
-    if (const std::int64_t step = AsyncOperation::kPieceBytes / map.elementBytes(); at[0] % step != 0) {
+    if (const std::int64_t step = AsyncOperation::kPieceBytes / map.elementBytes();
+        at[0] % step != 0) {
       reportMisuse(cursor, lane, {.kind = InnerCoordinate, .given = at[0], .allowed = step},
                    Outcome::IllegalInstruction);
     }
     if (const std::int32_t least = std::ranges::min(at); !intoTile && least < 0) {
-      reportMisuse(cursor, lane, {.kind = NegativeStore, .given = least}, Outcome::IllegalInstruction);
+      reportMisuse(cursor, lane, {.kind = NegativeStore, .given = least},
+                   Outcome::IllegalInstruction);
     }
     return {start, runsOfBox(map, at, bitsOf(start)), map, mapAddress};
   }
@@ -126,7 +138,8 @@ class BulkCopy final : public Step {
     const std::uint32_t excess = (0U - run.inside) % AsyncOperation::kPieceBytes;
     if (excess == 0) return run.inside;
     const Allocation* allocation = cursor.execution.allocationAt(cursor.block, run.tensor);
-    const bool fits = allocation != nullptr && allocation->contains(run.tensor, run.inside + excess);
+    const bool fits =
+        allocation != nullptr && allocation->contains(run.tensor, run.inside + excess);
     return run.inside + (fits ? excess : 0);
   }
 
@@ -161,11 +174,13 @@ class BulkCopy final : public Step {
     if (signals) completeBytes(cursor, lane, inBlock(addressAt(cursor, barrier, lane)), bytes);
   }
 
-  void transfer(Cursor& cursor, int lane, const AsyncOperation& operation, const BulkRequest& request,
+  void transfer(Cursor& cursor, int lane, const AsyncOperation& operation,
+                const BulkRequest& request,
                 const std::vector<std::pair<Reach, Reach>>& sides) const {
     BulkReduction reduction;
     if (reduces) {
-      reduction = reductionOf(*instruction, request.map ? std::optional(request.map->type) : std::nullopt);
+      reduction =
+          reductionOf(*instruction, request.map ? std::optional(request.map->type) : std::nullopt);
       if (reduction.combine == nullptr) {
         reportMisuse(cursor, lane, {Misuse::Kind::ReductionType}, Outcome::IllegalInstruction);
       }
@@ -173,7 +188,8 @@ class BulkCopy final : public Step {
     for (std::size_t k = 0; k < sides.size(); ++k) {
       const Reach& to = intoTile ? sides[k].first : sides[k].second;
       const Reach& from = intoTile ? sides[k].second : sides[k].first;
-      reduces ? operation.reduce(to, from, reduction.combine, reduction.width) : operation.move(to, from);
+      reduces ? operation.reduce(to, from, reduction.combine, reduction.width)
+              : operation.move(to, from);
       if (intoTile && request.map && to.bytes != 0) {
         finishLoadedRun(*request.map, {to.data(), to.bytes}, request.runs[k].inside);
       }
@@ -228,7 +244,8 @@ void decodeBulkCopy(Decoder& decoder, const ptx::Instruction& instruction) {
     step.barrier = decoder.pointer(operands.at(next++), true);
     step.inputs.push_back(planesOf(step.barrier));
   }
-  if (instruction.has("multicast::cluster")) step.blocks = decoder.input(operands.at(next), ptx::Type::B16);
+  if (instruction.has("multicast::cluster"))
+    step.blocks = decoder.input(operands.at(next), ptx::Type::B16);
   decoder.emit<BulkCopy>(step);
 }
 

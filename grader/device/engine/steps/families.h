@@ -18,6 +18,7 @@ struct Family {
 void decodeArithmetic(Decoder& decoder, const ptx::Instruction& instruction);
 Reg emitNegation(Decoder& decoder, Reg predicate);
 Reg emitSum(Decoder& decoder, const Pointer& address);
+Reg emitChoice(Decoder& decoder, Reg predicate, Reg ifTrue, Reg ifFalse);
 
 // move.cpp
 void emitMove(Decoder& decoder, Reg to, Reg from, unsigned planes);
@@ -31,7 +32,7 @@ void emitWidening(Decoder& decoder, Planes reg, ptx::Type type);
 bool emitSpecialRegister(Decoder& decoder, const std::string& name, Planes to);
 
 // load_store.cpp
-void emitWordStore(Decoder& decoder, const Pointer& address, Reg value);
+void emitWordStore(Decoder& decoder, const Pointer& address, Reg value, unsigned words = 1);
 
 // wide_atomic.cpp
 void decodeWideAtomic(Decoder& decoder, const ptx::Instruction& instruction);
@@ -41,6 +42,13 @@ void decodeWideAtomic(Decoder& decoder, const ptx::Instruction& instruction);
 Pc* emitJump(Decoder& decoder);
 // A step that throws Error, naming `what` as something that the simulator lacks.
 void emitRefusal(Decoder& decoder, const std::string& what);
+// The same, from a step that is running.
+[[noreturn]] void throwLimit(const Cursor& cursor, const std::string& what);
+
+// async_copy.cpp, async_store.cpp and bulk_copy.cpp
+void decodeProxyFence(Decoder& decoder, const ptx::Instruction& instruction);
+void decodeAsyncStore(Decoder& decoder, const ptx::Instruction& instruction);
+void decodeBulkCopy(Decoder& decoder, const ptx::Instruction& instruction);
 
 // call.cpp
 void decodeReturn(Decoder& decoder, const ptx::Instruction& instruction);

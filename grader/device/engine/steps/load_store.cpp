@@ -1,4 +1,5 @@
 #include <cstring>
+#include <memory>
 
 #include "device/engine/steps/memory_step.h"
 
@@ -14,6 +15,12 @@ struct Pieces {
     for (unsigned k = 0; k < planesFor(type); ++k) planes.at(count++) = first + k;
   }
 };
+
+Pieces piecesOf(Planes words) {
+  Pieces pieces;
+  for (unsigned k = 0; k < words.count; ++k) pieces.add(words.first + k, ptx::Type::B32);
+  return pieces;
+}
 
 template <class Piece>
 Plane gather(const std::byte* bytes, const MemoryRequest& request, bool dense) {
@@ -286,7 +293,8 @@ void decodeLoad(Decoder& decoder, const ptx::Instruction& instruction) {
 }
 
 void decodeStore(Decoder& decoder, const ptx::Instruction& instruction) {
-  if (instruction.has("async") || instruction.has("bulk")) throw Unsupported{};
+  if (instruction.has("async")) return decodeAsyncStore(decoder, instruction);
+  if (instruction.has("bulk")) throw Unsupported{};
   const ptx::Type type = typeOf(instruction);
   const ptx::Operand& address = instruction.operands.at(0);
   emitPairCheck(decoder, instruction, AccessKind::Write);
@@ -311,8 +319,15 @@ const Family kLoadsAndStores = {{"ld", decodeLoad}, {"ldu", decodeLoad}, {"st", 
 
 }  // namespace
 
-void emitWordStore(Decoder& decoder, const Pointer& address, Reg value) {
-  emitAccess<Store>(decoder, ptx::Type::B32, address, Ordering::Plain, Pieces{{value}, 1});
+void emitWordStore(Decoder& decoder, const Pointer& address, Reg value, unsigned words) {
+  emitAccess<Store>(decoder, ptx::Type::B32, address, Ordering::Plain, piecesOf({value, words}));
+}
+
+std::unique_ptr<MemoryStep> makeWordAccess(AccessKind kind, const Pointer& pointer, Planes words) {
+  if (kind == AccessKind::Read) {
+    return std::make_unique<Load<std::uint32_t>>(pointer, Ordering::Plain, piecesOf(words));
+  }
+  return std::make_unique<Store<std::uint32_t>>(pointer, Ordering::Plain, piecesOf(words));
 }
 
 }  // namespace gridstride::device

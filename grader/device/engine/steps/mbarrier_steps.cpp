@@ -14,19 +14,17 @@ constexpr std::uint32_t kBarrierBytes = 8;
 constexpr std::uint64_t kCountMask = (1 << 20) - 1, kBytesMask = (1 << 21) - 1;
 constexpr unsigned kPendingShift = 43, kBytesShift = 21, kPhaseShift = 63;
 
+// A card keeps a barrier's state out of sight until it is invalidated. Its memory holds this
+// meanwhile, which shows whether other data has been put there.
+constexpr std::uint64_t kLiveBarrier = 0xba55'1e25'ba55'1e25;
+
 void tell(Cursor& cursor, BarrierEvent kind, const Mbarrier& barrier, LaneMask lanes) {
-  cursor.execution.notify(
-      &Observer::onMbarrier,
-      MbarrierEvent{kind, barrier, cursor.warp.id, lanes, cursor.siteOf(cursor.step())});
+  cursor.execution.notify(&Observer::onMbarrier, MbarrierEvent{kind, barrier, cursor.warp.id, lanes,
+                                                               cursor.siteOf(cursor.step())});
 }
 
 std::byte* placeOf(const Mbarrier& barrier) {
   return Storage(*barrier.allocation).data() + barrier.offset;
-}
-
-void keepInMemory(const Mbarrier& barrier) {
-  const std::uint64_t word = barrier.word();
-  std::memcpy(placeOf(barrier), &word, sizeof word);
 }
 
 void misuse(Cursor& cursor, int lane, Misuse::Kind kind, const Mbarrier& barrier,
@@ -63,10 +61,9 @@ bool isUsable(Cursor& cursor, int lane, const Mbarrier& barrier) {
     misuse(cursor, lane, UnsetBarrier, barrier);
     return false;
   }
-  const std::uint64_t word = barrier.word();
   if (barrier.state == Mbarrier::State::Invalidated) {
     misuse(cursor, lane, InvalidatedBarrier, barrier);
-  } else if (std::memcmp(placeOf(barrier), &word, sizeof word) != 0) {
+  } else if (std::memcmp(placeOf(barrier), &kLiveBarrier, kBarrierBytes) != 0) {
     misuse(cursor, lane, OverwrittenBarrier, barrier);
   }
   return true;
@@ -87,7 +84,6 @@ void settle(Cursor& cursor, Mbarrier& barrier) {
     // Lanes of this warp that wake may be behind the running ones.
     if (wakeSleepers(cursor.execution, barrier, true)) cursor.stopAt = 0;
   }
-  keepInMemory(barrier);
 }
 
 // What the instructions share: finding each barrier that their lanes name.
@@ -97,7 +93,8 @@ class MbarrierStep : public Step {
     cursor.require(*this, value, active, Use::Branch);
     LaneMask left = active & ~cursor.require(*this, planesOf(pointer), active, Use::Address);
     // Lanes with no barrier do not wait for one.
-    for (unsigned k = 0; k < result.count; ++k) cursor.registers.fill(result.first + k, ~0U, active);
+    for (unsigned k = 0; k < result.count; ++k)
+      cursor.registers.fill(result.first + k, ~0U, active);
     while (left != 0) {
       const int first = std::countr_zero(left);
       const Address address = addressAt(cursor, pointer, first);
@@ -139,14 +136,16 @@ class MbarrierInit final : public MbarrierStep {
     barrier = {barrier.block, barrier.allocation, barrier.offset, Mbarrier::State::Live,
                &cursor.siteOf(*this)};
     barrier.pending = barrier.expected = count & kCountMask;
-    keepInMemory(barrier);
     tell(cursor, BarrierEvent::Init, barrier, lanes);
   }
 };
 
 class MbarrierInval final : public MbarrierStep {
   void apply(Cursor& /*cursor*/, Mbarrier& barrier, LaneMask /*lanes*/) const override {
-    if (barrier.state == Mbarrier::State::Live) barrier.state = Mbarrier::State::Invalidated;
+    if (barrier.state != Mbarrier::State::Live) return;
+    barrier.state = Mbarrier::State::Invalidated;
+    const std::uint64_t word = barrier.word();
+    std::memcpy(placeOf(barrier), &word, kBarrierBytes);
   }
 };
 
@@ -209,7 +208,8 @@ Kind& emitOnBarrier(Decoder& decoder, const ptx::Instruction& instruction, ptx::
   const std::vector<ptx::Operand>& operands = instruction.operands;
   const std::size_t at = operands.at(0).kind == ptx::Operand::Kind::Address ? 0 : 1;
   const Pointer pointer = decoder.pointer(operands.at(at), inSharedSpace(instruction));
-  const Reg input = at + 1 < operands.size() ? decoder.input(operands[at + 1], value) : decoder.constant(1);
+  const Reg input =
+      at + 1 < operands.size() ? decoder.input(operands[at + 1], value) : decoder.constant(1);
   Kind& step = decoder.emit<Kind>();
   step.pointer = pointer;
   step.value = {input, planesFor(value)};
@@ -239,7 +239,7 @@ void decodeMbarrier(Decoder& decoder, const ptx::Instruction& instruction) {
   if (name == "pending_count") return decodePendingCount(decoder, instruction);
   if (name == "init") {
     emitWordStore(decoder, decoder.pointer(instruction.operands.at(0), inSharedSpace(instruction)),
-                  decoder.constant(0), 2);
+                  decoder.constant(kLiveBarrier), 2);
     emitOnBarrier<MbarrierInit>(decoder, instruction, ptx::Type::U32);
   } else if (name == "inval") {
     emitOnBarrier<MbarrierInval>(decoder, instruction, ptx::Type::U32);

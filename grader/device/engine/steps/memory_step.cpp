@@ -9,11 +9,11 @@ using Reason = BadAccess::Reason;
 // 2 MiB pages; the other spaces are windows of tens of KiB.
 std::int64_t slackOf(MemoryKind kind) { return isGlobal(kind) ? 2 << 20 : 32 << 10; }
 
+}  // namespace
+
 bool isReadOnly(const Allocation& allocation) {
   return allocation.kind() == MemoryKind::Constant || allocation.kind() == MemoryKind::Parameter;
 }
-
-}  // namespace
 
 Ordering orderingOf(const ptx::Instruction& instruction, Ordering otherwise) {
   if (instruction.has("release") || instruction.has("acq_rel")) return Ordering::Release;
@@ -31,10 +31,9 @@ bool inSharedSpace(const ptx::Instruction& instruction) {
          instruction.has("shared::cluster");
 }
 
-Address MemoryStep::addressOf(const Cursor& cursor, int lane) const {
-  if (!pointer_.shared)
-    return Address{cursor.registers.wide(pointer_.base, lane) + pointer_.offset};
-  const std::uint32_t low = cursor.registers[pointer_.base].lane[lane] + pointer_.offset;
+Address addressAt(const Cursor& cursor, const Pointer& pointer, int lane) {
+  if (!pointer.shared) return Address{cursor.registers.wide(pointer.base, lane) + pointer.offset};
+  const std::uint32_t low = cursor.registers[pointer.base].lane[lane] + pointer.offset;
   return kSharedBegin + low;
 }
 
@@ -112,12 +111,12 @@ void MemoryStep::announce(Cursor& cursor, MemoryRequest& request, const Plane* c
                                  request.consecutive, continued, now});
 }
 
-// Reports a bad access, and says what hardware would make of it.
-Outcome MemoryStep::refuse(Cursor& cursor, int lane, const Allocation* allocation) const {
-  const Address address = cursor.execution.unmapped(addressOf(cursor, lane));
+Outcome refuseAccess(Cursor& cursor, const Step& step, int lane, const Allocation* allocation,
+                     Address mapped, std::uint32_t bytes, AccessKind kind) {
+  const Address address = cursor.execution.unmapped(mapped);
   const std::size_t blocks = cursor.block.cluster->blocks.size();
-  if (const auto rank = cursor.execution.rankIn(addressOf(cursor, lane)); rank && *rank >= blocks) {
-    cursor.execution.notify(&Observer::onClusterMistake, cursor.culprit(*this, lane),
+  if (const auto rank = cursor.execution.rankIn(mapped); rank && *rank >= blocks) {
+    cursor.execution.notify(&Observer::onClusterMistake, cursor.culprit(step, lane),
                             ClusterMistake::NoSuchBlock, *rank);
     return blocks == 1 ? Outcome::Completed : Outcome::Trap;
   }
@@ -127,13 +126,13 @@ Outcome MemoryStep::refuse(Cursor& cursor, int lane, const Allocation* allocatio
     const std::int64_t offset = address - allocation->base(), slack = slackOf(allocation->kind());
     const bool near =
         offset > -slack && offset - slack < static_cast<std::int64_t>(allocation->size());
-    const bool aligned = bitsOf(address) % bytes_ == 0;
+    const bool aligned = bitsOf(address) % bytes == 0;
     if (near) outcome = aligned ? Outcome::Completed : Outcome::MisalignedAddress;
     if (allocation->freedAt()) {
       reason = Reason::Freed;
     } else if (near && !aligned) {
       reason = Reason::Misaligned;
-    } else if (!allocation->contains(address, bytes_)) {
+    } else if (!allocation->contains(address, bytes)) {
       reason = Reason::Outside;
     } else {
       reason = Reason::ReadOnly;
@@ -142,8 +141,8 @@ Outcome MemoryStep::refuse(Cursor& cursor, int lane, const Allocation* allocatio
   }
   cursor.execution.notify(
       &Observer::onBadAccess,
-      BadAccess{cursor.warp.id, lane, cursor.siteOf(*this), reason, allocation, address, kind_,
-                bytes_, cursor.frame.routine.function, instruction});
+      BadAccess{cursor.warp.id, lane, cursor.siteOf(step), reason, allocation, address, kind, bytes,
+                cursor.frame.routine.function, step.instruction});
   return outcome;
 }
 

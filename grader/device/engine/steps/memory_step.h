@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "device/engine/execution.h"
 #include "device/engine/steps/families.h"
 #include "device/memory/storage.h"
@@ -16,6 +18,15 @@ struct MemoryRequest {
   // Where each lane's bytes are in the allocation's Storage. Every one of the 32 is safe to read.
   alignas(32) Offsets positions;
 };
+
+inline Planes planesOf(const Pointer& pointer) { return {pointer.base, pointer.shared ? 1U : 2U}; }
+Address addressAt(const Cursor& cursor, const Pointer& pointer, int lane);
+bool isReadOnly(const Allocation& allocation);
+
+// Reports a lane's bad access, and says what hardware would make of it. `allocation` is the one
+// that the address is near, if any.
+Outcome refuseAccess(Cursor& cursor, const Step& step, int lane, const Allocation* allocation,
+                     Address mapped, std::uint32_t bytes, AccessKind kind);
 
 // What loads, stores and atomics share: finding the memory, and telling the observers.
 class MemoryStep : public Step {
@@ -42,8 +53,7 @@ class MemoryStep : public Step {
   template <class Transfer>
   LaneMask access(Cursor& cursor, LaneMask active, const Plane* const* values, Terms now,
                   Transfer transfer) const {
-    LaneMask left = active & ~cursor.require(*this, {pointer_.base, pointer_.shared ? 1U : 2U},
-                                             active, Use::Address);
+    LaneMask left = active & ~cursor.require(*this, planesOf(pointer_), active, Use::Address);
     LaneMask done = 0;
     Outcome outcome = Outcome::Completed;
     MemoryRequest request;
@@ -69,9 +79,13 @@ class MemoryStep : public Step {
                       std::uint64_t position) const;
 
  private:
-  Address addressOf(const Cursor& cursor, int lane) const;
+  Address addressOf(const Cursor& cursor, int lane) const {
+    return addressAt(cursor, pointer_, lane);
+  }
   bool locate(Cursor& cursor, LaneMask lanes, MemoryRequest& request) const;
-  Outcome refuse(Cursor& cursor, int lane, const Allocation* allocation) const;
+  Outcome refuse(Cursor& cursor, int lane, const Allocation* allocation) const {
+    return refuseAccess(cursor, *this, lane, allocation, addressOf(cursor, lane), bytes_, kind_);
+  }
   void announce(Cursor& cursor, MemoryRequest& request, const Plane* const* values, bool continued,
                 Terms now) const;
 
@@ -81,6 +95,9 @@ class MemoryStep : public Step {
   Ordering ordering_;
   mutable Allocation* lastGlobal_ = nullptr;  // most steps reach the same one every time
 };
+
+// A plain load or store that is part of another step.
+std::unique_ptr<MemoryStep> makeWordAccess(AccessKind kind, const Pointer& pointer, Planes words);
 
 Ordering orderingOf(const ptx::Instruction& instruction, Ordering otherwise);
 Terms termsOf(const ptx::Instruction& instruction, Intent intent = Intent::Unknown);

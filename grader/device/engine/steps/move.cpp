@@ -143,6 +143,8 @@ void decodeSpaceTest(Decoder& decoder, const ptx::Instruction& instruction) {
       cursor.registers.assign(to, lane, holds ? ~0U : 0U, 1);
     });
   });
+  if (space == "shared" || space == "global")
+    decoder.describe(meaning::SpaceTest{to, from, space == "shared"});
 }
 
 const Family kMoves = {

@@ -27,7 +27,8 @@ std::vector<BoxRun> runsOfBox(const TensorMap& map, const Coordinates& corner,
                               std::uint32_t tileAddress) {
   const std::int64_t element = map.elementBytes(), rowBytes = map.box[0] * element;
   const unsigned width = map.swizzleBytes();
-  const std::int64_t left = corner[0] * element, edge = static_cast<std::int64_t>(map.sizes[0]) * element;
+  const std::int64_t left = corner[0] * element,
+                     edge = static_cast<std::int64_t>(map.sizes[0]) * element;
   std::uint32_t rows = 1;
   for (unsigned k = 1; k < map.rank; ++k) rows *= map.boxElements(k);
 
@@ -46,8 +47,9 @@ std::vector<BoxRun> runsOfBox(const TensorMap& map, const Coordinates& corner,
       const std::int64_t x = left + at;
       bytes = width != 0 ? kSwizzledBytes : x < 0 ? std::min(-x, rowBytes - at) : rowBytes - at;
       const std::int64_t held = inside && x >= 0 ? std::clamp<std::int64_t>(edge - x, 0, bytes) : 0;
-      runs.push_back({swizzledAddress(first + at, width) - tileAddress, static_cast<std::uint32_t>(bytes),
-                      start + x, static_cast<std::uint32_t>(held)});
+      runs.push_back({swizzledAddress(first + at, width) - tileAddress,
+                      static_cast<std::uint32_t>(bytes), start + x,
+                      static_cast<std::uint32_t>(held)});
     }
   }
   return runs;

@@ -120,7 +120,7 @@ void markRewrittenLoads(Graph& graph) {
   for (const BasicBlock& block : graph.blocks) {
     std::map<std::pair<std::uint64_t, std::vector<Value>>, std::vector<Node*>> loads;
     for (Node* node : block.nodes) {
-      if (node->kind != Node::Kind::Access) continue;
+      if (node->kind != Node::Kind::Access || node->transfer().copied != kNoReg) continue;
       auto& same =
           loads[{node->offset, {node->in.begin(), node->in.begin() + node->scales.size()}}];
       const AccessKind kind = node->transfer().kind;

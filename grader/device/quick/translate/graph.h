@@ -39,13 +39,16 @@ struct Node {
     Compute,
     // These stay where they are, even if nothing uses their values.
     Exchange,   // a Compute that depends on which lanes are there
-    Access,     // the inputs that `scales` has, and then what it stores
+    Access,     // the inputs that `scales` has, what it stores, and a copy's size
     Require,    // that its input is true
     Clear,      // that its input has none of the bits of `number`
     Converged,  // that its input names the lanes that are there
     Test,       // the condition of its block's branch
     Enter,      // the life of the local variable `number` begins
     Leave,
+    CommitCopies,
+    AwaitCopies,  // all but the newest `number` groups
+    SpaceTest,    // whether its address is in shared memory if `number` is 1, else in global
   };
 
   Kind kind = Kind::Move;

@@ -190,6 +190,10 @@ void Lister::listStep(const Instance& instance, Pc pc) {
     listCollective(instance, meaning);
   } else if (const auto* aligned = std::get_if<meaning::Aligned>(&meaning)) {
     add({.kind = Node::Kind::Clear, .in = {read(instance, aligned->low)}, .number = 7});
+  } else if (std::holds_alternative<meaning::CommitCopies>(meaning)) {
+    add({.kind = Node::Kind::CommitCopies});
+  } else if (const auto* wait = std::get_if<meaning::AwaitCopies>(&meaning)) {
+    add({.kind = Node::Kind::AwaitCopies, .number = wait->newest});
   } else if (!std::holds_alternative<meaning::Nothing>(meaning) && !listValues(instance, meaning)) {
     end(Ending::GiveUp);
   }
@@ -227,6 +231,7 @@ void Lister::listTransfer(const Instance& instance, const Site& site, const Mean
     node.scales.push_back({std::uint64_t{1} << 32});
   }
   for (const Reg reg : transfer.stored) node.in.push_back(read(instance, reg));
+  if (transfer.copied != kNoReg) node.in.push_back(read(instance, transfer.copied));
   add(std::move(node));
 }
 
@@ -254,6 +259,11 @@ bool Lister::listValues(const Instance& instance, const Meaning& meaning) {
          .out = written(instance, compute->outputs),
          .number = compute->flags,
          .meaning = &meaning});
+  } else if (const auto* test = std::get_if<meaning::SpaceTest>(&meaning)) {
+    add({.kind = Node::Kind::SpaceTest,
+         .in = read(instance, {test->from, test->from + 1}),
+         .out = {instance.variables + test->to},
+         .number = test->shared});
   } else if (const auto* given = std::get_if<meaning::Given>(&meaning)) {
     add({.kind = Node::Kind::Given, .out = {instance.variables + given->to}, .meaning = &meaning});
   } else if (const auto* argument = std::get_if<meaning::Argument>(&meaning)) {

@@ -13,6 +13,7 @@ bool reachesKnownWords(const Node& access, const Local& local) {
   const meaning::Transfer& transfer = access.transfer();
   const std::uint64_t offset = access.offset - local.base;
   return access.scales.empty() && transfer.kind != AccessKind::Atomic &&
+         transfer.copied == kNoReg &&
          transfer.bytes == 4 * (transfer.loaded.size() + transfer.stored.size()) &&
          access.offset % transfer.bytes == 0 && offset % 4 == 0 && offset < local.size &&
          transfer.bytes <= local.size - offset && local.enter < access.position &&

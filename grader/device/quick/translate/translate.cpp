@@ -167,6 +167,12 @@ Op Emitter::opOf(const Node& node) {
     case Node::Kind::Converged: op.kind = Op::Kind::Converged; break;
     case Node::Kind::Enter: op.kind = Op::Kind::Enter; break;
     case Node::Kind::Leave: op.kind = Op::Kind::Leave; break;
+    case Node::Kind::CommitCopies: op.kind = Op::Kind::CommitCopies; break;
+    case Node::Kind::AwaitCopies: op.kind = Op::Kind::AwaitCopies; break;
+    case Node::Kind::SpaceTest:
+      op.kind = Op::Kind::SpaceTest;
+      op.in[1] = slots_[node.in[1]];
+      break;
     default:
       op.kind = Op::Kind::Source;
       op.number = code_.sources.size();
@@ -206,6 +212,11 @@ void Emitter::describeAccess(const Node& node, Op& op) {
   for (std::size_t k = node.scales.size(); k < node.in.size(); ++k) {
     access.stored.push_back(slots_[node.in[k]]);
   }
+  if (node.transfer().copied == kNoReg) return;
+  op.kind = kind == AccessKind::Read ? Op::Kind::CopyFrom : Op::Kind::CopyTo;
+  op.in[0] = access.stored.back();
+  access.stored.pop_back();
+  code_.hasCopies = true;
 }
 
 Graph simplified(const Graph& listing) {
