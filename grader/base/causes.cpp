@@ -37,6 +37,7 @@ bool barrierNotSetUp(const Finding& f) {
   return f.message.is("mbarrier.unset") || f.message.is("mbarrier.unseen-init") ||
          f.message.is("mbarrier.count");
 }
+bool oddBulkSize(const Finding& f) { return f.message.is("async.bulk-size"); }
 bool unfenced(const Finding& f) { return f.message.is("async.no-proxy-fence"); }
 bool orderedByNothing(const Finding& f) { return f.code == Code::DataRace && !unfenced(f); }
 bool fatal(const Finding& f) { return f.facts.fatal; }
@@ -165,6 +166,8 @@ const Rule kRules[] = {
     // Arrivals at a barrier that has not been set up are lost, and order nothing.
     {{Launch}, barrierNotSetUp, hang, always},
     {{Launch}, barrierNotSetUp, is<DataRace, UninitializedRead, Crash>, earlier},
+    // The bytes that a copy drops never arrive.
+    {{Launch}, oddBulkSize, hang, always},
     // A proxy fence is of no use without a barrier.
     {{Launch}, orderedByNothing, unfenced, sameMemory},
 

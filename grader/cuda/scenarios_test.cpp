@@ -222,6 +222,8 @@ TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutKernels) { checkProbe("kernel-pr
 
 TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutClusters) { checkProbe("cluster-probe", toolkit_); }
 
+TEST_P(WithToolkit, CopiesAsynchronouslyAsTheHardwareDid) { checkProbe("async-probe", toolkit_); }
+
 TEST_P(WithToolkit, RefusesWhatTheHardwareRefused) { checkProbe("rules-probe", toolkit_); }
 
 INSTANTIATE_TEST_SUITE_P(Runtime, WithToolkit, testing::Values("First", "Second"),

@@ -11,6 +11,7 @@ set_source_files_properties(${translation} engine/build_policy.cpp engine/call_g
                             checks/flight_reports.cpp checks/mbarrier_check.cpp checks/flight_groups.cpp
                             engine/sleep.cpp engine/steps/async_store.cpp engine/steps/bulk_copy.cpp
                             engine/steps/mbarrier_steps.cpp engine/steps/tensor_box.cpp
+                            engine/steps/bulk_reduction.cpp
                             checks/cluster_check.cpp engine/shared_layout.cpp
                             PROPERTIES COMPILE_OPTIONS -O1)
 

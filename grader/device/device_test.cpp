@@ -118,6 +118,8 @@ const AnnotatedFile kFiles[] = {
     {.name = "causes", .debug = 8, .optimised = 6},
     {.name = "control", .debug = 19, .optimised = 15},
     {.name = "clusters", .debug = 17, .optimised = 17},
+    {.name = "async", .debug = 52, .optimised = 52},
+    {.name = "pipelines", .debug = 8, .optimised = 8},
     {.name = "libraries", .debug = 3, .optimised = 2},
 };
 

@@ -33,8 +33,10 @@ class KernelFile {
       : KernelFile(toolchain::readSource(test::sourcePath("grader/device/testdata") / name, name),
                    mode) {}
   KernelFile(toolchain::Source source, toolchain::Mode mode) : source_(std::move(source)) {
-    const toolchain::Compilation compilation(toolchain::findToolkit(), {source_},
-                                             {.unconfined = sandbox::Unconfined::GoOn});
+    const toolchain::Compilation compilation(
+        toolchain::findToolkit(), {source_},
+        {.headers = {test::sourcePath("grader/device/testdata/async_ptx.h")},
+         .unconfined = sandbox::Unconfined::GoOn});
     const toolchain::Build build = compilation.ptx(mode);
     if (!build.ok()) throw Error(build.errors[0].message.text());
     module_ = std::make_shared<ptx::Module>(ptx::parse(build.ptx[0]));

@@ -9,3 +9,4 @@ gridstride_share(stand_in/cuda/libcudart ${sources} ${headers})
 gridstride_share(stand_in/cuda/protocol ../protocol/protocol.h ../protocol/messages.h
                  ../protocol/calls.h)
 gridstride_share(stand_in/base ../../base/target.h)
+gridstride_share(stand_in/device/memory ../../device/memory/tensor_map.h)

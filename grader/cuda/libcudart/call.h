@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -41,8 +42,12 @@ struct Extras {
   std::uint32_t file = 0, line = 0;   // unless it is the student's nearest frame
 };
 
+// By cuInit, or by any call of the runtime.
+inline std::atomic<bool> driverStarted;
+
 template <class Request>
 Result<Request> ask(std::string_view name, const Request& request, const Extras& extras = {}) {
+  if (name.substr(0, 4) == "cuda") driverStarted = true;
   Header header = pack(request);
   name.substr(0, name.find("_v2")).copy(header.name, sizeof header.name - 1);
   header.size = extras.payload.size();

@@ -61,7 +61,7 @@ bool FlightReports::isSettled(const Site& one, const Site& other,
   if (races_.empty()) return false;
   const auto [low, high] = std::minmax(one.id, other.id);
   const auto found = races_.find({low, high, allocation.base()});
-  return found != races_.end() && found->second.clarity == Clarity::BetweenWarps;
+  return found != races_.end() && found->second.clarity == Clarity::Plain;
 }
 
 Finding FlightReports::sketch(const Allocation& allocation, std::uint64_t offset,
@@ -83,10 +83,10 @@ Finding* FlightReports::findingFor(const Allocation& allocation, std::uint64_t o
   const auto [low, high] = std::minmax(race.later.site.id, race.earlier.site.id);
   if (high == 0) return nullptr;
   Report& report = races_[{low, high, allocation.base()}];
-  const Clarity clarity = unset ? Clarity::OfUnsetBytes
-                          : sameWarp(race.later.thread, race.earlier.thread)
-                              ? Clarity::InOneWarp
-                              : Clarity::BetweenWarps;
+  const ThreadKey one = race.later.thread, other = race.earlier.thread;
+  const Clarity clarity = unset                                  ? Clarity::OfUnsetBytes
+                          : one != other && sameWarp(one, other) ? Clarity::InOneWarp
+                                                                 : Clarity::Plain;
   if (clarity <= report.clarity || (report.clarity == Clarity::InOneWarp && early != report.early))
     return nullptr;
   report = {report.finding != nullptr ? report.finding : &findings_.emplace_back(), clarity, early};
@@ -122,6 +122,19 @@ void FlightReports::addBeforeWait(const Access& access, int lane, std::uint64_t 
   if (landing.refills && access.kind == AccessKind::Read)
     finding->details.push_back(msg("async.or-refilled"));
   finding->advice = advice;
+}
+
+void FlightReports::addOvertaken(const Access& access, int lane, std::uint64_t offset,
+                                 const Landing& landing, int part) {
+  const Race race{{keyOf(landing.warp) + part, landing.kind, *landing.site},
+                  {keyOf(access.warp) + lane, access.kind, access.site}};
+  Finding* finding = findingFor(access.allocation, offset, race, true, false);
+  if (finding == nullptr) return;
+  finding->message =
+      msg("async.refilled", {{"element", partOf(access.allocation, offset)}, {"read", true}});
+  finding->details = {accessesOf(race, deedOf(landing.kind, &landing.queue), deedOf(access)),
+                      msg("async.why.unordered")};
+  finding->advice = msg("async.advice.refill");
 }
 
 void FlightReports::addEarlyStart(const Access& access, std::uint64_t offset, const Race& race) {

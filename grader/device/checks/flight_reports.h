@@ -24,6 +24,9 @@ class FlightReports {
   // The lane's access may come before that part of an operation has ended.
   void addBeforeWait(const Access& access, int lane, std::uint64_t offset, const Landing& landing,
                      int part);
+  // The same, where the lane reads what the operation was not yet meant to replace.
+  void addOvertaken(const Access& access, int lane, std::uint64_t offset, const Landing& landing,
+                    int part);
   // An operation may start before an ordinary access has been made.
   void addEarlyStart(const Access& access, std::uint64_t offset, const Race& race);
   // An operation reads what an ordinary store has written, with no proxy fence between them.
@@ -34,7 +37,7 @@ class FlightReports {
 
  private:
   // Of the races between two lines, a later one is shown only if it is higher here.
-  enum class Clarity : std::uint8_t { None, OfUnsetBytes, InOneWarp, BetweenWarps };
+  enum class Clarity : std::uint8_t { None, OfUnsetBytes, InOneWarp, Plain };
   struct Report {
     Finding* finding = nullptr;
     Clarity clarity = Clarity::None;

@@ -15,16 +15,6 @@ LaneMask threadsOf(const Access& access) {
   return sole < 0 ? access.lanes : laneBit(sole);
 }
 
-// Calls each(piece, word) for the words that an access reaches.
-template <class Each>
-void forEachWordOf(const Access& access, Each each) {
-  forEachLane(access.lanes, [&](int piece) {
-    const std::uint64_t first = access.offsets[piece];
-    for (std::uint64_t word = first / 4; word < (first + access.bytes + 3) / 4; ++word)
-      each(piece, word);
-  });
-}
-
 std::uint32_t wordStoredBy(const Access& access, int lane, std::uint64_t word) {
   return access.values[word - access.offsets[lane] / 4]->lane[lane];
 }
@@ -76,6 +66,13 @@ void Flights::check(const Access& access) {
     forEachWordOf(access, [&](int /*piece*/, std::uint64_t word) { shadow->set(cells[word], 0); });
   }
   if (flight != nullptr) enterShared(access, *shadow);
+  if (!order_.anyMbarrier()) return;
+  if (flight != nullptr && access.kind != AccessKind::Read) {
+    shadow->reads.overwrite(access, order_, reports_);
+  } else if (flight == nullptr && access.kind == AccessKind::Read &&
+             access.allocation.owner == access.warp.block) {
+    shadow->reads.note(access, order_.timesOf(access.warp.block).first);
+  }
 }
 
 void Flights::checkShared(const Access& access, Shadow& shadow, std::size_t plane) {
@@ -130,7 +127,13 @@ bool Flights::checkPiece(const Access& access, int piece, std::uint64_t offset, 
   }
   const int lane = access.laneOf(piece);
   if ((followers & laneBit(lane)) == 0 && !landing.precedes(order_, part, access.warp, lane)) {
-    reports_.addBeforeWait(access, lane, offset, landing, part);
+    // A thread that cannot know of a refill wants what was there before it.
+    const bool unaware =
+        landing.refills && landing.milestones.empty() && access.kind == AccessKind::Read &&
+        !order_.precedes(keyOf(landing.warp) + part, landing.issued, access.warp, lane);
+    unaware && (landing.awaited & laneBit(part)) == 0
+        ? reports_.addOvertaken(access, lane, offset, landing, part)
+        : reports_.addBeforeWait(access, lane, offset, landing, part);
   }
   return false;
 }
@@ -147,6 +150,7 @@ Flights::Issued& Flights::issuedFor(const Access& access) {
   landing->allocation = &access.allocation;
   landing->kind = access.kind;
   landing->queue = access.terms.flight->queue;
+  landing->issued = order_.timesOf(access.warp.block).first;
   enqueue(landing);
   return issued_.emplace_back(Issued{landing});
 }

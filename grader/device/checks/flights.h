@@ -8,6 +8,7 @@
 
 #include "device/checks/flight_reports.h"
 #include "device/checks/landing.h"
+#include "device/checks/latest_reads.h"
 #include "device/engine/mbarrier.h"
 
 namespace gridstride::device {
@@ -45,6 +46,7 @@ class Flights {
     std::array<std::vector<std::uint32_t>, 1 + kWarpgroups> planes;
     std::vector<std::shared_ptr<Landing>> landings{1};
     std::vector<std::uint32_t> unused;
+    LatestReads reads;
   };
 
   // Lanes of an operation that a wait for a group has yet to end.

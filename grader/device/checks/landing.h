@@ -10,6 +10,16 @@
 // Who may count on an asynchronous operation's having ended.
 namespace gridstride::device {
 
+// Calls each(piece, word) for the words that an access reaches.
+template <class Each>
+void forEachWordOf(const Access& access, Each each) {
+  forEachLane(access.lanes, [&](int piece) {
+    const std::uint64_t first = access.offsets[piece];
+    for (std::uint64_t word = first / 4; word < (first + access.bytes + 3) / 4; ++word)
+      each(piece, word);
+  });
+}
+
 // A count that only rises, and when each warp of a block saw it: the phases of an mbarrier, or the
 // groups of a warpgroup's products.
 class Progress {
@@ -65,6 +75,7 @@ struct Landing {
   const Allocation* allocation = nullptr;
   AccessKind kind = AccessKind::Read;
   Queue queue = Queue::None;
+  Time issued = 0;
   bool refills = false;  // it writes where an earlier copy did
 
   LaneMask committed = 0, awaited = 0;

@@ -38,7 +38,7 @@ struct TensorMap {
   constexpr unsigned swizzleBytes() const { return swizzle == 0 ? 0 : 16U << swizzle; }
   // How many elements a copy moves along a dimension. The innermost takes no steps.
   constexpr unsigned boxElements(unsigned dimension) const {
-    const unsigned step = dimension == 0 && interleave == 0 ? 1 : steps[dimension];
+    const unsigned step = dimension == 0 ? 1 : steps[dimension];
     return (box[dimension] + step - 1) / step;
   }
 
@@ -54,7 +54,7 @@ struct TensorMap {
         return false;
       }
       if (k > 0 && (strides[k - 1] % alignment != 0 || strides[k - 1] >> 40 != 0)) return false;
-      bytes *= boxElements(k);
+      bytes *= (box[k] + steps[k] - 1) / steps[k];
     }
     const unsigned row = box[0] * elementBytes();
     const bool rowFits = row % 16 == 0 && (swizzle == 0 || row <= swizzleBytes());

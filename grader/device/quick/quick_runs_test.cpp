@@ -173,7 +173,22 @@ TEST_P(QuickRunsOf, TextbookKernelsNeedTheEngineOnlyForAMistake) {
     EXPECT_EQ(expectTheEnginesTraces(file, trial), !wrong) << trial.kernel;
     ++kernels;
   }
-  EXPECT_EQ(kernels, 31);
+  EXPECT_EQ(kernels, 33);
+}
+
+// The number of blocks chooses what the pipeline leaves out.
+TEST_P(QuickRunsOf, PipelinesOfCopiesNeedTheEngineOnlyForAMistake) {
+  const KernelFile file("quick.cu", GetParam());
+  std::array<int, 2> ends{};
+  for (unsigned choice = 1; choice <= 128 && !HasFailure(); ++choice) {
+    const Trial trial{.kernel = "stagesByChoice", .shape = {{choice}, {64}}};
+    const bool quick = expectTheEnginesTraces(file, trial);
+    const Launch launch{.shape = trial.shape, .mayBeQuick = false};
+    EXPECT_EQ(quick, file.run(trial.kernel, launch).findings.empty()) << choice;
+    ++ends[quick];
+  }
+  EXPECT_GT(ends[false], 40);
+  EXPECT_GT(ends[true], 10);
 }
 
 INSTANTIATE_TEST_SUITE_P(Device, QuickRunsOf, testing::Values(Mode::Debug, Mode::Optimised),

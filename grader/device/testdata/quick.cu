@@ -1,6 +1,8 @@
 // For quick/quick_runs_test.cpp. Each is launched as <<<dim3(8, 8), dim3(16, 16)>>> on 65,536 ints.
 #include <cassert>
 
+#include "async_ptx.h"
+
 constexpr int kTile = 16, kSide = 128, kThreads = kSide * kSide;
 
 __device__ int column() { return blockIdx.x * kTile + threadIdx.x; }
@@ -205,4 +207,38 @@ extern "C" __global__ void wrongExitOfAWarp(int* out, const int* in, int) {
 extern "C" __global__ void wrongLocalIndex(int* out, const int* in, int n) {
   int values[4] = {1, 2, 3, n};
   out[own()] = values[own() == kThreads - 1 ? n / 250 : own() % 4];
+}
+
+extern "C" __global__ void copiedInStages(int* out, const int* in, int n) {
+  __shared__ alignas(16) int tile[2][1024];
+  const int t = threadIdx.y * 16 + threadIdx.x, block = blockIdx.y * 8 + blockIdx.x;
+  int sum = 0;
+  copy<16>(&tile[0][4 * t], &in[4 * t]), commit();
+  for (int k = 0; k < 5; ++k) {
+    waitGroup();
+    __syncthreads();
+    if (k % 2 == 0) copy<16>(&tile[1][4 * t], &in[4 * (t + k + block)], t < 200 ? 16 : 0);
+    if (k % 2 == 1) copyIf(t % 8 != 3, &tile[0][4 * t], &in[8 * t]);
+    commit();
+    sum += tile[k % 2][1023 - t] * __isGlobal(in) + tile[k % 2][t / 4] * __isShared(tile);
+  }
+  out[block * 256 + t] = sum;
+}
+
+extern "C" __global__ void stagesByChoice(int* out, const int* in, int n) {
+  __shared__ int tile[2][64];
+  if (blockIdx.x > 1 || blockDim.y > 1) return;
+  const int t = threadIdx.x, choice = gridDim.x;
+  int sum = 0;
+  copy(&tile[0][t], &in[t]), commit();
+  for (int k = 0; k < 3; ++k) {
+    if (k < 2) copy(&tile[(k + 1) % 2][t], &in[64 * k + t]);
+    if (k < 2 || !(choice & 1)) commit();
+    choice & 2 ? waitGroup<0>() : choice & 4 ? waitGroup<2>() : waitGroup<1>();
+    if (!(choice & 8)) __syncthreads();
+    sum += tile[k % 2][choice & 16 ? t : 63 - t];
+    if ((choice & 96) == 96) tile[1][t] = sum;
+    if (!(choice & 32)) __syncthreads();
+  }
+  out[64 * blockIdx.x + t] = sum;
 }

@@ -112,8 +112,9 @@ void AsyncOperation::move(const Reach& to, const Reach& from) const {
   }
 }
 
-void AsyncOperation::reduce(const Reach& to, const Reach& from, ops::Combine combine,
-                            unsigned width) const {
+void AsyncOperation::reduce(const Reach& to, const Reach& from,
+                            const BulkReduction& reduction) const {
+  const unsigned width = reduction.width;
   const std::uint64_t count = std::min(to.bytes, from.bytes) / width * width;
   if (count == 0) return;
   for (const auto& [range, use] : {std::pair(&from, Use::Result), std::pair(&to, Use::Atomic)}) {
@@ -124,7 +125,7 @@ void AsyncOperation::reduce(const Reach& to, const Reach& from, ops::Combine com
     std::uint64_t old = 0, operand = 0;
     std::memcpy(&old, to.data() + at, width);
     std::memcpy(&operand, from.data() + at, width);
-    const std::uint64_t now = combine(old, operand, 0, !isGlobal(to.allocation->kind()));
+    const std::uint64_t now = reduction.combine(old, operand, 0, reduction.likeShared);
     std::memcpy(to.data() + at, &now, width);
   }
   Storage(*to.allocation).define(to.offset, count);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/engine/mbarrier.h"
+#include "device/engine/steps/bulk_reduction.h"
 #include "device/engine/steps/memory_step.h"
 
 namespace gridstride::device {
@@ -31,7 +32,7 @@ class AsyncOperation {
 
   // These take undefined bytes along. What `from` lacks is filled with zeros.
   void move(const Reach& to, const Reach& from) const;
-  void reduce(const Reach& to, const Reach& from, ops::Combine combine, unsigned width) const;
+  void reduce(const Reach& to, const Reach& from, const BulkReduction& reduction) const;
   // Of the value at that byte of a range.
   Origin originAt(const Reach& from, std::uint64_t at) const;
 

@@ -13,21 +13,6 @@ namespace {
 
 constexpr std::uint32_t kTileAlignment = 128, kMapAlignment = 64;
 
-struct BulkReduction {
-  ops::Combine combine = nullptr;
-  unsigned width = 0;
-};
-
-// A tensor's elements have the type that its map names.
-BulkReduction reductionOf(const ptx::Instruction& instruction,
-                          std::optional<TensorMap::Type> type) {
-  constexpr const char* kTypes[] = {"u8",  "u16", "u32",  "s32", "u64", "s64", "f16",
-                                    "f32", "f64", "bf16", "f32", "f32", "f32"};
-  ptx::Instruction typed{instruction.opcode, instruction.modifiers};
-  if (type) typed.modifiers.emplace_back(kTypes[static_cast<std::size_t>(*type)]);
-  return {ops::findAtomic(typed), ptx::sizeOf(typeOf(typed))};
-}
-
 // What one thread asks for. Its runs count from `tile`, which is in shared memory.
 struct BulkRequest {
   Address tile{};
@@ -179,8 +164,7 @@ class BulkCopy final : public Step {
                 const std::vector<std::pair<Reach, Reach>>& sides) const {
     BulkReduction reduction;
     if (reduces) {
-      reduction =
-          reductionOf(*instruction, request.map ? std::optional(request.map->type) : std::nullopt);
+      reduction = reductionOf(*instruction, request.map);
       if (reduction.combine == nullptr) {
         reportMisuse(cursor, lane, {Misuse::Kind::ReductionType}, Outcome::IllegalInstruction);
       }
@@ -188,8 +172,7 @@ class BulkCopy final : public Step {
     for (std::size_t k = 0; k < sides.size(); ++k) {
       const Reach& to = intoTile ? sides[k].first : sides[k].second;
       const Reach& from = intoTile ? sides[k].second : sides[k].first;
-      reduces ? operation.reduce(to, from, reduction.combine, reduction.width)
-              : operation.move(to, from);
+      reduces ? operation.reduce(to, from, reduction) : operation.move(to, from);
       if (intoTile && request.map && to.bytes != 0) {
         finishLoadedRun(*request.map, {to.data(), to.bytes}, request.runs[k].inside);
       }
