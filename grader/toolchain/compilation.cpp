@@ -275,13 +275,10 @@ class Compilation::Run {
 
   sandbox::Outcome nvcc(const std::string& file, const Arguments& goal, const fs::path& out,
                         const HeaderUse& use = kAllHeaders) const {
-    Arguments argv{toolkit_.nvcc,
-                   "-ccbin",
-                   toolkit_.nvccCompiler,
-                   mode_ == Mode::Debug ? "-G" : "-lineinfo",
-                   "-Xcudafe",
-                   "--diag_warning=175",
-                   "-Icourse"};
+    Arguments argv{toolkit_.nvcc, "-ccbin", toolkit_.nvccCompiler,
+                   mode_ == Mode::Debug ? "-G" : "-lineinfo", "-Xcudafe", "--diag_warning=175",
+                   // -G would turn a misaligned copy, which the simulator explains, into an assert.
+                   "-D_CUDA_PIPELINE_DEBUG=0", "-Icourse"};
     for (std::size_t i = 0; i < options_.includeDirs.size(); ++i) {
       argv.push_back(fmt::format("-Iinclude{}", i));
     }

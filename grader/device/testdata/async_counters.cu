@@ -1,26 +1,52 @@
-// Patterns of cp.async whose counts Nsight Compute has recorded. They run as <<<2, 64>>>.
-#define COPY(name, cache, bytes, to, from, size)                                             \
-  extern "C" __global__ void name(int* out, const int* in, int n) {                          \
-    __shared__ alignas(16) char tile[16384];                                                 \
-    const int t = threadIdx.x;                                                               \
-    asm volatile("cp.async." #cache ".shared.global [%0], [%1], " #bytes ", %2; cp.async.wait_all;" \
-                 ::"r"(unsigned(__cvta_generic_to_shared(tile + bytes * (to)))),             \
-                 "l"(reinterpret_cast<const char*>(in) + bytes * (from)), "r"(size) : "memory"); \
+// Patterns of cp.async for one warp. async_counters.txt has what Nsight Compute counted for each,
+// and record_async_counters.sh records it. A kernel's pattern is the number of its grid's blocks.
+
+// In elements of the copy's size. Rows have `width` lanes.
+struct Places {
+  int from, to;
+};
+
+__device__ Places placesOf(int pattern, int bytes) {
+  const int lane = threadIdx.x, width = 1 << pattern % 6, row = lane / width, column = lane % width;
+  const int line = 128 / bytes, far = row * (32 + 2 * line) + column;
+  switch (pattern / 6) {
+    case 0: return {lane, row * (width + 1) + column};
+    case 1: return {far, lane};
+    case 2: return {far, row * (width + 1) + column};
+    case 3: return {far, row * (width + 2) + column};
+    case 4: return {far, row * width + (column ^ row % width)};
+    case 5: return {far, lane ^ lane / line % line};
+    case 6: return {far, column * (32 / width) + row};
+    case 7: return {far + 1, lane};
+    case 8: return {far + row * 32 / bytes, lane + 32 / bytes};
+    case 9: return {lane + pattern % 6, lane + 3};
+    default: return {row, lane * width};
+  }
+}
+
+#define COPY(name, cache, bytes)                                                                \
+  extern "C" __global__ void name(int* out, const int* in, int n) {                             \
+    __shared__ alignas(1024) char tile[16384];                                                  \
+    if (blockIdx.x != 0) return;                                                                \
+    const Places at = placesOf(gridDim.x - 1, bytes);                                           \
+    asm volatile("cp.async." #cache ".shared.global [%0], [%1], " #bytes "; cp.async.wait_all;" \
+                 ::"r"(unsigned(__cvta_generic_to_shared(tile + bytes * at.to))),               \
+                 "l"(reinterpret_cast<const char*>(in) + bytes * at.from) : "memory");          \
   }
 
-COPY(copy4, ca, 4, t, t, 4)
-COPY(copy8, ca, 8, t, t, 8)
-COPY(copy16, ca, 16, t, t, 16)
-COPY(copy16PastL1, cg, 16, t, t, 16)
-COPY(copy4Shifted, ca, 4, t, t + 1, 4)
-COPY(copy4FromStride8, ca, 4, t, 8 * t, 4)
-COPY(copy4ToStride2, ca, 4, 2 * t, t, 4)
-COPY(copy4ToStride32, ca, 4, 32 * t, t, 4)
-COPY(copy4ToStride33, ca, 4, 33 * t, t, 4)
-COPY(copy8ToStride2, ca, 8, 2 * t, t, 8)
-COPY(copy16ToStride2, cg, 16, 2 * t, t, 16)
-COPY(copy16ToStride8, cg, 16, 8 * t, t, 16)
-COPY(copy16ToPaddedRows, cg, 16, t / 4 * 5 + t % 4, t, 16)
-COPY(copy16FromRows, cg, 16, t, t / 4 * 32 + t % 4, 16)
-COPY(copy16FromColumn, cg, 16, t, 8 * t, 16)
-COPY(copy16HalfZeros, cg, 16, t, t, t % 32 < 16 ? 16 : 0)
+COPY(ca4, ca, 4)
+COPY(ca8, ca, 8)
+COPY(ca16, ca, 16)
+COPY(cg16, cg, 16)
+
+#ifdef RECORD
+int main() {
+  int* in;
+  cudaMalloc(&in, 1 << 16);
+  cudaMemset(in, 0, 1 << 16);
+  for (auto kernel : {ca4, ca8, ca16, cg16}) {
+    for (int pattern = 1; pattern <= 66; ++pattern) kernel<<<pattern, 32>>>(nullptr, in, 0);
+  }
+  return cudaDeviceSynchronize();
+}
+#endif

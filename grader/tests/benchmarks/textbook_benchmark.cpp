@@ -40,6 +40,7 @@ struct Textbook {
 const std::vector<Textbook> kTextbooks = {
     {{"product.cu"}, {"product.cu", "-DN=1103"}},
     {{"product.cu", "-DTILED"}, {"product.cu", "-DTILED", "-DN=1103"}},
+    {{"product.cu", "-DBUFFERED"}, {"product.cu", "-DBUFFERED", "-DN=1104"}},
     {{"timed.cu"}, {"timed.cu", "-DN=3238"}},
     {{"timed.cu", "-DIN_PLACE"}, {"timed.cu", "-DIN_PLACE", "-DN=3238"}},
     {{"stencil.cu"}, {"stencil.cu", "-DN=810"}},

@@ -1,4 +1,5 @@
-// The product of two square matrices, checked by a loop on the CPU. -DTILED uses shared memory.
+// The product of two square matrices, checked by a loop on the CPU. -DTILED uses shared memory,
+// and -DBUFFERED fills one pair of tiles with cp.async while it uses another.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,32 @@ __global__ void multiply(const float* a, const float* b, float* c, int n) {
     __syncthreads();
   }
   if (row < n && col < n) c[row * n + col] = sum;
+}
+#elif defined(BUFFERED)
+#include <cuda_pipeline.h>
+
+__global__ void multiply(const float* a, const float* b, float* c, int n) {
+  __shared__ float as[2][TILE][TILE];
+  __shared__ float bs[2][TILE][TILE];
+  int tx = threadIdx.x, ty = threadIdx.y;
+  int row = blockIdx.y * TILE + ty;
+  int col = blockIdx.x * TILE + tx;
+  int phases = n / TILE;
+  float sum = 0.0f;
+  for (int phase = 0; phase <= phases; ++phase) {
+    if (phase < phases) {
+      __pipeline_memcpy_async(&as[phase % 2][ty][tx], &a[row * n + phase * TILE + tx], sizeof(float));
+      __pipeline_memcpy_async(&bs[phase % 2][ty][tx], &b[(phase * TILE + ty) * n + col], sizeof(float));
+    }
+    __pipeline_commit();
+    if (phase == 0) continue;
+    __pipeline_wait_prior(1);
+    __syncthreads();
+    int stage = (phase - 1) % 2;
+    for (int k = 0; k < TILE; ++k) sum += as[stage][ty][k] * bs[stage][k][tx];
+    __syncthreads();
+  }
+  c[row * n + col] = sum;
 }
 #else
 __global__ void multiply(float* a, float* b, float* c, int n) {
