@@ -120,6 +120,7 @@ const AnnotatedFile kFiles[] = {
     {.name = "clusters", .debug = 17, .optimised = 17},
     {.name = "async", .debug = 52, .optimised = 52},
     {.name = "pipelines", .debug = 8, .optimised = 8},
+    {.name = "tensor", .debug = 25, .optimised = 24},
     {.name = "libraries", .debug = 3, .optimised = 2},
 };
 

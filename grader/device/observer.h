@@ -138,6 +138,9 @@ enum class Category : std::uint8_t {
   Shuffle,
 };
 
+// The factors that a tensor core is given. Half includes bfloat16.
+enum class TensorInput : std::uint8_t { Half, Tf32, Fp8, Int8, Bit, Double };
+
 // How often the steps of one site have run. A step runs for the threads that its guard lets
 // through.
 struct StepCounts {
@@ -146,6 +149,10 @@ struct StepCounts {
   };
   std::array<Runs, static_cast<std::size_t>(Category::Shuffle) + 1> runs;  // by category
   std::uint64_t flops = 0, flopInstructions = 0, shuffles = 0, divergentBranches = 0;
+  // Operations go by TensorInput: those of WMMA and mma, and those of wgmma.
+  using TensorSums = std::array<std::uint64_t, static_cast<std::size_t>(TensorInput::Double) + 1>;
+  TensorSums tensorOperations{}, warpgroupOperations{};
+  std::uint64_t tensorInstructions = 0, warpgroupSharedBytes = 0;
 };
 
 // What an undefined value went on to decide.
@@ -185,6 +192,7 @@ struct Group;
 struct Mbarrier;
 struct MbarrierEvent;
 struct Misuse;
+struct TensorMistake;
 
 // Watches a launch, a warp at a time. What an event refers to lasts only for the call.
 class Observer {
@@ -249,6 +257,7 @@ class Observer {
   // A barrier is about to complete without the threads that have exited.
   virtual void onBarrierAfterExit(const Block& /*block*/, const Group& /*waiting*/) {}
   virtual void onLaneOutsideMask(const Culprit& /*culprit*/, int /*lane*/, LaneMask /*mask*/) {}
+  virtual void onTensorMistake(const TensorMistake& /*mistake*/) {}
   // These three end the launch. `looping` is at the outermost loop that still turns, if one does.
   virtual void onFault(const Culprit& /*culprit*/, Fault /*fault*/, std::string_view /*text*/) {}
   virtual void onLocalMemoryExceeded(const Site& /*site*/, const Label& /*largest*/,

@@ -190,6 +190,8 @@ class AddressCheck final : public Check {
       finding.advice = msg("address.advice.overflow");
     } else if (offsetOf(access, view) < 0 || wrapped) {
       finding.advice = msg("address.advice.negative");
+    } else if (access.instruction != nullptr && access.instruction->opcode == "wmma") {
+      finding.advice = msg("tensor.advice.whole-tile");
     } else if (const std::string size = argumentEqualTo(access.allocation->size());
                !size.empty() && width > 1 &&
                index < static_cast<std::int64_t>(access.allocation->size()) &&

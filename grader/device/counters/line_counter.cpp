@@ -87,6 +87,10 @@ void LineCounter::onSteps(std::span<const StepCounts> counts) {
     counters.shuffles = steps.shuffles;
     counters.flops = steps.flops;
     counters.flopInstructions = steps.flopInstructions;
+    counters.tensorInstructions = steps.tensorInstructions;
+    for (std::size_t input = 0; input < steps.tensorOperations.size(); ++input) {
+      counters.tensorOperations += steps.tensorOperations[input] + steps.warpgroupOperations[input];
+    }
   }
 }
 

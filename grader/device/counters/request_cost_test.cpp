@@ -29,6 +29,30 @@ TEST(Counters, EqualNsightComputesRecording) {
   EXPECT_EQ(patterns, 52);
 }
 
+TEST(Counters, OfTheTensorCoresEqualNsightComputesRecording) {
+  const KernelFile file("tensor_counters.cu", toolchain::Mode::Optimised);
+  const std::string recording =
+      readFile(test::sourcePath("grader/device/testdata/tensor_counters.txt"));
+  int patterns = 0;
+  for (const std::string_view line : splitLines(recording)) {
+    if (line.starts_with('#')) continue;
+    const std::string kernel(line.substr(0, line.find(' ')));
+    const Counters counters =
+        file.run(kernel, {.shape = {{2}, {128}}, .count = true}, 16384).counters;
+    std::ostringstream ours;
+    ours << kernel;
+    for (const std::uint64_t count :
+         {counters.globalLoadRequests, counters.globalLoadSectors, counters.globalStoreRequests,
+          counters.globalStoreSectors, counters.sharedBankConflicts, counters.tensorInstructions,
+          counters.tensorOperations}) {
+      ours << ' ' << count;
+    }
+    EXPECT_EQ(ours.str(), line);
+    ++patterns;
+  }
+  EXPECT_EQ(patterns, 32);
+}
+
 TEST(Counters, BelongToSourceLines) {
   const KernelFile file("counters.cu", toolchain::Mode::Optimised);
   const LaunchResult strided = file.run("loadStride7", kCounted);

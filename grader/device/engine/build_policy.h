@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "device/engine/routine.h"
 #include "device/ptx/module.h"
@@ -28,6 +29,11 @@ class BuildPolicy {
   // functions of its own. Inlined, it has branches whose ways meet again with no effect made.
   static bool isBranchingMaths(const ptx::Function& function, const Routine& routine);
   bool onlySelects(const Routine& routine, Pc branch) const;
+
+  // -G calls the functions of mma.h, which load the student's own fragments from local memory.
+  static bool takesFragments(const ptx::Function& function) {
+    return function.name.find("6nvcuda4wmma") != std::string::npos;
+  }
 
   // -G folds a product with a variable that nothing sets to a NaN, and leaves no trace of the
   // variable. nvcc warns of that only outside loops, so a NaN that a loop adds is taken for one.

@@ -25,9 +25,11 @@ Deeds CallGraph::deedsOf(const ptx::Instruction& instruction) {
   const bool strong =
       instruction.has("volatile") || instruction.has("relaxed") || instruction.has("acquire");
   return {.strongRead = opcode == "ld" && strong,
-          .store = opcode == "st" && ownVariableOf(instruction).empty(),
-          .countsOnLanes = opcode == "shfl" || opcode == "redux" ||
-                           (opcode == "bar" && instruction.has("warp"))};
+          .store = (opcode == "st" && ownVariableOf(instruction).empty()) || opcode == "stmatrix" ||
+                   (opcode == "wmma" && instruction.has("store")),
+          .countsOnLanes =
+              opcode == "shfl" || opcode == "redux" || (opcode == "bar" && instruction.has("warp")),
+          .needsWholeWarp = opcode.ends_with("mma") || opcode.ends_with("matrix")};
 }
 
 Deeds CallGraph::deedsOf(const ptx::Function& function) {
@@ -42,6 +44,7 @@ Deeds CallGraph::deedsOf(const ptx::Function& function) {
     all.strongRead |= own.strongRead;
     all.store |= own.store;
     all.countsOnLanes |= own.countsOnLanes;
+    all.needsWholeWarp |= own.needsWholeWarp;
   }
   return deeds_[&function] = all;
 }

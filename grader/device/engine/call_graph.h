@@ -10,9 +10,10 @@ namespace gridstride::device {
 // What an instruction does, itself or in the functions that it calls.
 struct Deeds {
   bool atomic = false, compareAndSwap = false;
-  bool strongRead = false;     // an atomic, or a volatile, relaxed or acquiring load
-  bool store = false;          // to memory that is not the function's own, or to the output
-  bool countsOnLanes = false;  // it needs particular lanes of its mask, as a shuffle down does
+  bool strongRead = false;      // an atomic, or a volatile, relaxed or acquiring load
+  bool store = false;           // to memory that is not the function's own, or to the output
+  bool countsOnLanes = false;   // it needs particular lanes of its mask, as a shuffle down does
+  bool needsWholeWarp = false;  // it is one of the tensor cores' instructions
 };
 
 // Knows the Deeds of a module's calls. -G makes a call of every atomic and every shuffle.

@@ -67,6 +67,12 @@ struct Collective {
   Compute exchange;
 };
 
+// Done by all 32 lanes of a warp, each of which may read the others' registers. It may have any
+// number of inputs. With no `exchange`, the lanes only have to be there.
+struct WholeWarp {
+  Compute exchange;
+};
+
 // One plane that comes with the launch.
 struct Given {
   enum class Source : std::uint8_t { ThreadIndex, BlockIndex, Lane, BlockSize, GridSize };
@@ -126,7 +132,7 @@ struct Barrier {
 
 using Meaning =
     std::variant<meaning::Unknown, meaning::Nothing, meaning::Move, meaning::Compute,
-                 meaning::Collective, meaning::Given, meaning::Argument, meaning::Transfer,
+                 meaning::Collective, meaning::WholeWarp, meaning::Given, meaning::Argument, meaning::Transfer,
                  meaning::Aligned, meaning::Jump, meaning::Call, meaning::Return, meaning::Exit,
                  meaning::Barrier, meaning::CommitCopies, meaning::AwaitCopies, meaning::SpaceTest>;
 

@@ -20,6 +20,17 @@ using Pc = std::uint32_t;
 // What a step does besides working out values for its own thread.
 enum class Effect : std::uint8_t { None, Store, Return, Barrier, Other };
 
+// What one warp's step gives the tensor cores, as the card's own instructions.
+struct TensorWork {
+  // What it takes from a launch's budget, beyond its one step.
+  std::uint32_t steps() const { return operations / 256; }
+
+  std::uint32_t operations = 0;
+  std::uint16_t sharedBytes = 0;  // that wgmma reads
+  std::uint8_t instructions = 0;
+  TensorInput input = TensorInput::Half;
+};
+
 // One decoded instruction, or a part of one.
 class Step {
  public:
@@ -39,6 +50,7 @@ class Step {
   Category category = Category::Glue;
   Effect effect = Effect::Other;
   std::uint8_t flops = 0;
+  TensorWork tensor;
 };
 
 // A step that does nothing that another thread could see.

@@ -29,6 +29,12 @@ inline void countRuns(const Step& step, const StepRuns& runs, StepCounts& counts
   StepCounts::Runs& sums = counts.runs[static_cast<std::size_t>(step.category)];
   sums.warps += runs.warps;
   sums.threads += runs.threads;
+  if (const TensorWork& work = step.tensor; work.instructions != 0) {
+    auto& operations = work.sharedBytes != 0 ? counts.warpgroupOperations : counts.tensorOperations;
+    operations[static_cast<std::size_t>(work.input)] += work.operations * runs.busyWarps;
+    counts.tensorInstructions += work.instructions * runs.busyWarps;
+    counts.warpgroupSharedBytes += work.sharedBytes * runs.busyWarps;
+  }
   const bool branch = step.category == Category::Branch;
   const bool shuffle = step.category == Category::Shuffle;
   if (step.flops == 0 && !branch && !shuffle) return;

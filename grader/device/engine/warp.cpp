@@ -1,14 +1,10 @@
 #include "device/engine/warp.h"
 
 namespace gridstride::device {
-namespace {
 
-// A call must end before its caller's other lanes go on.
 bool isBehind(const Group& a, const Group& b) {
   return a.frame->depth != b.frame->depth ? a.frame->depth > b.frame->depth : a.pc < b.pc;
 }
-
-}  // namespace
 
 bool atSamePlace(const Group& a, const Group& b, const BuildPolicy& policy) {
   const bool copies =

@@ -38,6 +38,9 @@ struct Group {
   Place place() const { return {frame, pc - 1}; }  // of one that waits
 };
 
+// Whether `a` runs before `b`. A call must end before its caller's other lanes go on.
+bool isBehind(const Group& a, const Group& b);
+
 // Whether two groups wait at the same step, or at copies of it, reached through the same calls.
 bool atSamePlace(const Group& a, const Group& b, const BuildPolicy& policy);
 

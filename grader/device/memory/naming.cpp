@@ -33,6 +33,10 @@ Message whatIsRead(const Origin& origin) {
 
 Message adviceForOrigin(const Origin& origin) {
   if (origin.shuffled) return msg("undefined.advice.shuffled");
+  if (origin.allocation != nullptr &&
+      origin.allocation->label.type.element.starts_with("fragment<")) {
+    return msg("tensor.advice.unset-fragment");
+  }
   switch (origin.allocation != nullptr ? origin.allocation->kind() : MemoryKind::Local) {
     case MemoryKind::Local: return msg("undefined.advice.local");
     case MemoryKind::Shared: return msg("undefined.advice.shared");

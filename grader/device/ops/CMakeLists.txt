@@ -3,3 +3,5 @@ gridstride_part(ops HOT USES ptx)
 target_compile_options(ops PRIVATE -fno-trapping-math)
 # Nothing refers to a file that registers its own rows, so a linker would leave it in the archive.
 target_link_libraries(ops INTERFACE $<TARGET_OBJECTS:ops>)
+# Wide vectors are passed only between functions of one file, so their calling convention is no matter.
+target_compile_options(ops PRIVATE -Wno-psabi)

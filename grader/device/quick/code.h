@@ -20,6 +20,7 @@ struct Op {
   enum class Kind : std::uint8_t {
     Compute,      // of up to three inputs
     WideCompute,  // of more
+    ListCompute,  // of those in Code::inputLists[in[0]]
     Load,         // for these three, `number` is the access's
     Store,
     Atomic,
@@ -27,6 +28,7 @@ struct Op {
     Require,
     Clear,
     Converged,
+    Whole,
     Enter,
     Leave,
     CopyFrom,  // the load and the store of a cp.async, whose input is each lane's size
@@ -89,6 +91,7 @@ struct Code {
   std::vector<CodeBlock> blocks;
   std::vector<AccessCode> accesses;
   std::vector<Node> sources;  // constants, arguments and special registers
+  std::vector<std::vector<Slot>> inputLists;
   std::vector<Local> locals;
   std::size_t slots = 0;
   std::size_t launchSlots = 0;  // the first of them, which the first block sets

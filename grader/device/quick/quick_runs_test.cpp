@@ -157,8 +157,7 @@ TEST_P(QuickRunsOf, MadeUpKernelsLeaveWhatTheEngineLeaves) {
 }
 
 // Those whose names begin with "wrong" have a mistake that shows only late, or between far blocks.
-TEST_P(QuickRunsOf, TextbookKernelsNeedTheEngineOnlyForAMistake) {
-  const KernelFile file("quick.cu", GetParam());
+void expectTheEngineOnlyForAMistake(const KernelFile& file, int count) {
   int kernels = 0;
   for (const std::string_view line : splitLines(file.text())) {
     if (!line.starts_with("extern \"C\"")) continue;
@@ -173,7 +172,15 @@ TEST_P(QuickRunsOf, TextbookKernelsNeedTheEngineOnlyForAMistake) {
     EXPECT_EQ(expectTheEnginesTraces(file, trial), !wrong) << trial.kernel;
     ++kernels;
   }
-  EXPECT_EQ(kernels, 33);
+  EXPECT_EQ(kernels, count);
+}
+
+TEST_P(QuickRunsOf, TextbookKernelsNeedTheEngineOnlyForAMistake) {
+  expectTheEngineOnlyForAMistake(KernelFile("quick.cu", GetParam()), 33);
+}
+
+TEST_P(QuickRunsOf, TensorKernelsNeedTheEngineOnlyForAMistake) {
+  expectTheEngineOnlyForAMistake(KernelFile("quick_tensor.cu", GetParam()), 10);
 }
 
 // The number of blocks chooses what the pipeline leaves out.

@@ -203,6 +203,13 @@ void Runner::runRareOp(const Op& op, const Plane* registers, LaneMask lanes, Lan
       return require([&](std::uint32_t bits) { return (bits & op.number) == 0; });
     case Op::Kind::Converged:
       return require([&](LaneMask members) { return (members & alive) == lanes; });
+    case Op::Kind::Whole:
+      if (lanes != kAllLanes) giveUp();
+      return;
+    case Op::Kind::ListCompute:
+      listed_.clear();
+      for (const Slot slot : code_.inputLists[op.in[0]]) listed_.push_back(registers + slot);
+      return op.compute(listed_.data(), out, lanes, op.number);
     case Op::Kind::Enter: return store_->locals.enter(op.number, lanes);
     case Op::Kind::Leave: return store_->locals.leave(op.number, lanes);
     case Op::Kind::CopyFrom:

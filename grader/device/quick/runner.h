@@ -54,6 +54,7 @@ class Runner {
   std::vector<WarpStore> stores_;
   std::vector<std::array<Plane, 3>> threadIndices_;
   std::vector<BlockRuns> runs_;
+  std::vector<const Plane*> listed_;  // the inputs of the op that is running
 
   Attempt* attempt_ = nullptr;
   const std::function<void()>* pause_ = nullptr;

@@ -43,6 +43,8 @@ const std::vector<Textbook> kTextbooks = {
     {{"product.cu", "-DBUFFERED"}, {"product.cu", "-DBUFFERED", "-DN=1104"}},
     {{"timed.cu"}, {"timed.cu", "-DN=3238"}},
     {{"timed.cu", "-DIN_PLACE"}, {"timed.cu", "-DIN_PLACE", "-DN=3238"}},
+    {{"tensor.cu"}, {"tensor.cu", "-DN=1088"}},
+    {{"tensor.cu", "-DTILED"}, {"tensor.cu", "-DTILED", "-DN=1088"}},
     {{"stencil.cu"}, {"stencil.cu", "-DN=810"}},
     {{"forces.cu"}, {"forces.cu", "-DN=12953"}},
     {{"forces.cu", "-DTILED", "-DN=3072"}, {"forces.cu", "-DTILED", "-DN=9715"}},

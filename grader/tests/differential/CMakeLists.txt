@@ -4,7 +4,7 @@ endif()
 
 gridstride_part(differential USES gpu ops ptx device base)
 # It draws some ten million operands.
-set_source_files_properties(operands.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(operands.cpp tensor_operands.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(differential_tool main.cpp)
 gridstride_configure(differential_tool)

@@ -58,8 +58,8 @@ std::string describeMismatch(const Form& form, const Words& operands, const Word
     cases += fmt::format("  thread {},", i % threads);
     for (std::size_t k = i % threads; k < operands.size(); k += threads)
       cases += fmt::format(" {:x}", operands[k]);
-    cases += fmt::format(": {} is {:x}, and {:x} on the card\n", "xy"[i / threads], simulated[i],
-                         answer.results[i]);
+    cases += fmt::format(": {} is {:x}, and {:x} on the card\n", outputName(form, i / threads),
+                         simulated[i], answer.results[i]);
   }
   return count == 0
              ? ""

@@ -4,8 +4,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "device/ops/matrix.h"
 #include "device/ptx/module.h"
 
 namespace gridstride::differential {
@@ -20,6 +22,14 @@ struct Tolerance {
   double largest = HUGE_VAL;
 };
 
+// What a form of the tensor cores is given. Its registers are i0, i1... and o0, o1...
+struct MatrixOperands {
+  static constexpr unsigned kMixes = 9;
+
+  std::vector<std::pair<ops::Element, ops::Matrix>> inputs;  // what each register holds
+  unsigned blocks = 1;                                       // each of one warpgroup, and one mix
+};
+
 // One instruction with one choice of modifiers, and the few statements that try it.
 struct Form {
   std::string name;  // unique, and without a tab
@@ -29,6 +39,7 @@ struct Form {
   std::vector<ptx::Type> outputs, inputs;
   std::optional<Tolerance> tolerance;  // none if every bit must match
   bool hopper = false;
+  std::optional<MatrixOperands> matrices;
 };
 
 // A family of forms.
@@ -52,7 +63,7 @@ std::vector<Pattern> conversionPatterns();
 std::vector<Pattern> movementPatterns();
 std::vector<Pattern> hopperPatterns();
 
-// Every form that the simulator supports.
+// Every form that the simulator supports, but for the tensor cores'.
 std::vector<Form> allForms();
 
 // 75 or 90: a compute capability that has the form.

@@ -37,18 +37,18 @@ constexpr std::pair<std::string_view, std::string_view> kScratch[] = {
 // There are no 8-bit registers in what nvcc writes.
 unsigned registerBits(Type type) { return std::max(8 * ptx::sizeOf(type), 16U); }
 
-std::string declaration(char name, Type type) {
+std::string declaration(const std::string& name, Type type) {
   if (type == Type::Pred) return fmt::format(".reg .pred {};\n", name);
   return fmt::format(".reg .b{} {};\n", registerBits(type), name);
 }
 
-std::string loading(char name, Type type, std::size_t offset) {
+std::string loading(const std::string& name, Type type, std::size_t offset) {
   if (type != Type::Pred)
     return fmt::format("ld.global.b{} {}, [in+{}];\n", registerBits(type), name, offset);
   return fmt::format("ld.global.b32 t32, [in+{}];\nsetp.ne.u32 {}, t32, 0;\n", offset, name);
 }
 
-std::string storing(char name, Type type, std::size_t offset) {
+std::string storing(const std::string& name, Type type, std::size_t offset) {
   const std::string widening = type == Type::Pred
                                    ? fmt::format("selp.u64 t64, 1, 0, {};", name)
                                    : fmt::format("cvt.u64.u{} t64, {};", registerBits(type), name);
@@ -58,28 +58,38 @@ std::string storing(char name, Type type, std::size_t offset) {
 std::string kernelText(const Form& form, const std::string& name) {
   const std::size_t stride = sizeof(std::uint64_t) * threadCount(form);
   std::string text = fmt::format(kPrologue, fmt::arg("form", form.name), fmt::arg("name", name),
-                                 fmt::arg("block", kBlockSize));
+                                 fmt::arg("block", blockSizeOf(form)));
   for (const auto& [use, setUp] : kScratch) {
     if (form.body.find(use) == std::string::npos) continue;
     text += fmt::format(fmt::runtime(setUp), fmt::arg("each", kScratchPerThread),
                         fmt::arg("all", kScratchPerThread * kBlockSize));
   }
   for (std::size_t k = 0; k < form.inputs.size(); ++k) {
-    text += declaration("abcd"[k], form.inputs[k]) + loading("abcd"[k], form.inputs[k], k * stride);
+    text += declaration(inputName(form, k), form.inputs[k]) +
+            loading(inputName(form, k), form.inputs[k], k * stride);
   }
   for (std::size_t k = 0; k < form.outputs.size(); ++k)
-    text += declaration("xy"[k], form.outputs[k]);
+    text += declaration(outputName(form, k), form.outputs[k]);
   text += form.body;
   for (std::size_t k = 0; k < form.outputs.size(); ++k)
-    text += storing("xy"[k], form.outputs[k], k * stride);
+    text += storing(outputName(form, k), form.outputs[k], k * stride);
   return text + "\nret;\n}\n";
 }
 
 }  // namespace
 
 unsigned threadCount(const Form& form) {
+  if (form.matrices) return form.matrices->blocks * blockSizeOf(form);
   if (!form.tolerance) return 2048;
   return form.inputs.size() == 1 ? 256 : 1280;
+}
+
+std::string inputName(const Form& form, std::size_t index) {
+  return form.matrices ? fmt::format("i{}", index) : std::string(1, "abcd"[index]);
+}
+
+std::string outputName(const Form& form, std::size_t index) {
+  return form.matrices ? fmt::format("o{}", index) : std::string(1, "xy"[index]);
 }
 
 std::string kernelName(std::size_t index) { return fmt::format("form{}", index); }
@@ -95,6 +105,7 @@ std::vector<std::vector<std::byte>> asArguments(std::span<const std::uint64_t> a
 
 std::string moduleText(std::span<const Form> forms, int architecture) {
   std::string text = fmt::format(".version 8.3\n.target sm_{}\n.address_size 64\n", architecture);
+  if (forms.front().matrices) text = ".version 8.7\n.target sm_90a\n.address_size 64\n";
   for (std::size_t i = 0; i < forms.size(); ++i) text += kernelText(forms[i], kernelName(i));
   return text;
 }

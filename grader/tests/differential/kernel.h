@@ -15,6 +15,8 @@ using Words = std::vector<std::uint64_t>;
 inline constexpr unsigned kBlockSize = 64;
 inline constexpr unsigned kScratchPerThread = 16;
 
+inline unsigned blockSizeOf(const Form& form) { return form.matrices ? 128 : kBlockSize; }
+
 // Fewer for an approximate form, whose results are kept in full.
 unsigned threadCount(const Form& form);
 
@@ -22,6 +24,8 @@ unsigned threadCount(const Form& form);
 // and kScratchPerThread bytes of global memory for each thread.
 std::string moduleText(std::span<const Form> forms, int architecture);
 
+std::string inputName(const Form& form, std::size_t index);
+std::string outputName(const Form& form, std::size_t index);
 std::string kernelName(std::size_t index);
 
 // Addresses as the bytes of a kernel's arguments.

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "tests/differential/comparison.h"
 #include "tests/differential/machines.h"
+#include "tests/differential/tensor_forms.h"
 
 namespace gridstride::differential {
 namespace {
@@ -16,6 +17,7 @@ constexpr std::string_view kUsage =
 differential compact FILE   print such a record with only a digest for each exact form
 differential compare FILE   run a record's forms on the simulator, and show where they differ
 differential ptx            print the kernels
+With --tensor, each is for the forms of the tensor cores.
 )";
 
 int compare(std::span<const Form> forms, const Answers& answers) {
@@ -28,8 +30,8 @@ int compare(std::span<const Form> forms, const Answers& answers) {
   return mismatches.empty() ? 0 : 1;
 }
 
-int run(const std::vector<std::string>& words) {
-  const std::vector<Form> forms = allForms();
+int run(std::vector<std::string> words) {
+  const std::vector<Form> forms = std::erase(words, "--tensor") != 0 ? tensorForms() : allForms();
   const auto is = [&](std::string_view command, std::size_t size) {
     return words.size() == size && words.front() == command;
   };

@@ -25,9 +25,10 @@ Words runOnSimulator(const Form& form, const Words& operands) {
       device.load(module, [](const std::string& path) { return path; });
   const std::uint64_t addresses[] = {bitsOf(in->base()), bitsOf(out->base()),
                                      bitsOf(scratch->base())};
-  const device::LaunchResult result = device.run(
-      device::Device::kernels(program).front(),
-      {.shape = {{threads / kBlockSize}, {kBlockSize}}, .arguments = asArguments(addresses)});
+  const device::LaunchResult result =
+      device.run(device::Device::kernels(program).front(),
+                 {.shape = {{threads / blockSizeOf(form)}, {blockSizeOf(form)}},
+                  .arguments = asArguments(addresses)});
   if (!result.findings.empty()) throw Error(result.findings.front().message.text());
   std::memcpy(results.data(), out->bytes().data(), out->size());
   return results;

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "device/ops/lanes.h"
+#include "tests/differential/tensor_forms.h"
 
 namespace gridstride::differential {
 namespace {
@@ -156,6 +157,7 @@ void fillColumn(const Form& form, std::size_t position, U64* column, Random& ran
 
 Words operandsFor(const Form& form, std::uint64_t seed) {
   for (const char letter : form.name) seed = seed * 131 + static_cast<unsigned char>(letter);
+  if (form.matrices) return matrixOperandsFor(form, seed);
   Random random(seed);
   Words operands(form.inputs.size() * threadCount(form));
   for (std::size_t k = 0; k < form.inputs.size(); ++k)

@@ -158,19 +158,6 @@ ops::Operation operationOf(const ptx::Instruction& instruction) {
   return *std::move(operation);
 }
 
-// Emits an instruction of the decoder's own, into a temporary.
-Reg emitHelper(Decoder& decoder, const char* opcode, const char* type,
-               std::initializer_list<Reg> inputs) {
-  const ops::Operation operation =
-      operationOf({opcode, {type}, std::vector<ptx::Operand>(1 + inputs.size())});
-  auto& step = decoder.emit<Arithmetic>(operation.compute, operation.flags);
-  for (const Reg input : inputs) step.addInput(input, operation.inputs.at(0), false);
-  const Reg result = decoder.temporary(planesFor(operation.outputs.at(0)));
-  step.addOutput(result, operation.outputs.at(0));
-  decoder.describe(step.meaning(std::string(opcode) + '.' + type));
-  return result;
-}
-
 // False unless the instruction is a sum that a normal build would fuse with a product.
 bool decodeFused(Decoder& decoder, const ptx::Instruction& sum) {
   const std::optional<Fusion> fusion = fusionOf(decoder.program(), decoder.function(), sum);
@@ -180,7 +167,7 @@ bool decodeFused(Decoder& decoder, const ptx::Instruction& sum) {
   const ptx::Type type = typeOf(sum);
   const auto input = [&](const ptx::Operand* operand, bool negated) {
     const Reg reg = decoder.input(*operand, type);
-    return negated ? emitHelper(decoder, "neg", sum.modifiers.back().c_str(), {reg}) : reg;
+    return negated ? emitOperation(decoder, "neg", {sum.modifiers.back()}, {reg}) : reg;
   };
   const std::array inputs = {input(fusion->left, fusion->negatesProduct),
                              input(fusion->right, false),
@@ -211,16 +198,30 @@ bool decodeFrameAddress(Decoder& decoder, const ptx::Instruction& instruction) {
 
 }  // namespace
 
+Reg emitOperation(Decoder& decoder, const char* opcode, std::vector<std::string> modifiers,
+                  std::initializer_list<Reg> inputs) {
+  const ptx::Instruction instruction{opcode, std::move(modifiers),
+                                     std::vector<ptx::Operand>(1 + inputs.size())};
+  const ops::Operation operation = operationOf(instruction);
+  auto& step = decoder.emit<Arithmetic>(operation.compute, operation.flags);
+  std::size_t k = 0;
+  for (const Reg input : inputs) step.addInput(input, operation.inputs.at(k++), false);
+  const Reg result = decoder.temporary(planesFor(operation.outputs.at(0)));
+  step.addOutput(result, operation.outputs.at(0));
+  decoder.describe(step.meaning(instruction.spelling()));
+  return result;
+}
+
 Reg emitNegation(Decoder& decoder, Reg predicate) {
-  return emitHelper(decoder, "not", "pred", {predicate});
+  return emitOperation(decoder, "not", {"pred"}, {predicate});
 }
 
 Reg emitSum(Decoder& decoder, const Pointer& address) {
-  return emitHelper(decoder, "add", "u64", {address.base, decoder.constant(address.offset)});
+  return emitOperation(decoder, "add", {"u64"}, {address.base, decoder.constant(address.offset)});
 }
 
 Reg emitChoice(Decoder& decoder, Reg predicate, Reg ifTrue, Reg ifFalse) {
-  return emitHelper(decoder, "selp", "b32", {ifTrue, ifFalse, predicate});
+  return emitOperation(decoder, "selp", {"b32"}, {ifTrue, ifFalse, predicate});
 }
 
 void decodeArithmetic(Decoder& decoder, const ptx::Instruction& instruction) {

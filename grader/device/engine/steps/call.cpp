@@ -1,5 +1,6 @@
 #include "device/engine/execution.h"
 #include "device/engine/steps/families.h"
+#include "device/engine/steps/whole_warp.h"
 #include "device/memory/storage.h"
 
 namespace gridstride::device {
@@ -180,6 +181,7 @@ void decodeCall(Decoder& decoder, const ptx::Instruction& instruction) {
     if (emitSystemCall(decoder, callee.name, arguments, results)) return;
     return emitRefusal(decoder, "the device function " + callee.name);
   }
+  if (decoder.program().calls().deedsOf(instruction).needsWholeWarp) emitGathering(decoder);
   const Reg pointer = function == nullptr ? decoder.input(callee, ptx::Type::U64) : kNoReg;
   decoder.emit<CallStep>(decoder.function(), instruction, function, pointer, arguments, results);
   if (function != nullptr) decoder.describe(meaning::Call{function, arguments, results});

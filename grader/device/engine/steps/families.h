@@ -16,6 +16,9 @@ struct Family {
 
 // arithmetic.cpp
 void decodeArithmetic(Decoder& decoder, const ptx::Instruction& instruction);
+// An instruction of the decoder's own, such as `add` of {"u32"}, into a temporary.
+Reg emitOperation(Decoder& decoder, const char* opcode, std::vector<std::string> modifiers,
+                  std::initializer_list<Reg> inputs);
 Reg emitNegation(Decoder& decoder, Reg predicate);
 Reg emitSum(Decoder& decoder, const Pointer& address);
 Reg emitChoice(Decoder& decoder, Reg predicate, Reg ifTrue, Reg ifFalse);
@@ -33,6 +36,9 @@ bool emitSpecialRegister(Decoder& decoder, const std::string& name, Planes to);
 
 // load_store.cpp
 void emitWordStore(Decoder& decoder, const Pointer& address, Reg value, unsigned words = 1);
+// One plain access, which moves a piece of that type to or from each plane.
+void emitTransfer(Decoder& decoder, AccessKind kind, const Pointer& address, ptx::Type piece,
+                  std::span<const Reg> planes);
 
 // wide_atomic.cpp
 void decodeWideAtomic(Decoder& decoder, const ptx::Instruction& instruction);

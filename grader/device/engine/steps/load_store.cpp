@@ -94,7 +94,8 @@ class Load final : public MemoryStep {
       const std::uint64_t position = first + std::countr_zero(bits) / 8;
       // CUB runs the student's operator on its own unset variables, and then drops the result.
       if (library && request.allocation->kind() == MemoryKind::Local &&
-          storage.originAt(position) == nullptr) {
+          storage.originAt(position) == nullptr &&
+          !BuildPolicy::takesFragments(*cursor.frame.routine.function)) {
         return;
       }
       cursor.registers.setUndefined(to_.planes[piece], lane,
@@ -328,6 +329,14 @@ std::unique_ptr<MemoryStep> makeWordAccess(AccessKind kind, const Pointer& point
     return std::make_unique<Load<std::uint32_t>>(pointer, Ordering::Plain, piecesOf(words));
   }
   return std::make_unique<Store<std::uint32_t>>(pointer, Ordering::Plain, piecesOf(words));
+}
+
+void emitTransfer(Decoder& decoder, AccessKind kind, const Pointer& address, ptx::Type piece,
+                  std::span<const Reg> planes) {
+  Pieces pieces;
+  for (const Reg plane : planes) pieces.add(plane, piece);
+  (kind == AccessKind::Read ? emitAccess<Load> : emitAccess<Store>)(decoder, piece, address,
+                                                                    Ordering::Plain, pieces);
 }
 
 }  // namespace gridstride::device

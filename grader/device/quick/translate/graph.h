@@ -43,6 +43,7 @@ struct Node {
     Require,    // that its input is true
     Clear,      // that its input has none of the bits of `number`
     Converged,  // that its input names the lanes that are there
+    Whole,      // that all 32 are
     Test,       // the condition of its block's branch
     Enter,      // the life of the local variable `number` begins
     Leave,
@@ -68,6 +69,7 @@ struct Node {
   bool isPure() const { return kind <= Kind::Compute; }
   bool isMovable() const { return kind == Kind::Pair || kind == Kind::Compute; }
   const meaning::Compute& computation() const {
+    if (const auto* whole = std::get_if<meaning::WholeWarp>(meaning)) return whole->exchange;
     return kind == Kind::Exchange ? std::get<meaning::Collective>(*meaning).exchange
                                   : std::get<meaning::Compute>(*meaning);
   }

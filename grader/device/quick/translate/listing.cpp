@@ -77,6 +77,7 @@ class Lister {
   void listCall(const Instance& caller, const Site& site, const meaning::Call& call);
   void listTransfer(const Instance& instance, const Site& site, const Meaning& meaning);
   void listCollective(const Instance& instance, const Meaning& meaning);
+  void listWholeWarp(const Instance& instance, const Meaning& meaning);
   bool listValues(const Instance& instance, const Meaning& meaning);
 
   Program& program_;
@@ -168,7 +169,7 @@ void Lister::listStep(const Instance& instance, Pc pc) {
   const Meaning& meaning = instance.routine.meanings[pc];
   const Site& site = step.site != nullptr ? *step.site : instance.site;
   block().steps.push_back({&step, &site});
-  ++block().cost;
+  block().cost += 1 + step.tensor.steps();
   if (std::holds_alternative<meaning::Jump>(meaning)) return listJump(instance, pc);
   if (step.guard != kNoReg) return end(Ending::GiveUp);
 
@@ -188,6 +189,8 @@ void Lister::listStep(const Instance& instance, Pc pc) {
     listTransfer(instance, site, meaning);
   } else if (std::holds_alternative<meaning::Collective>(meaning)) {
     listCollective(instance, meaning);
+  } else if (std::holds_alternative<meaning::WholeWarp>(meaning)) {
+    listWholeWarp(instance, meaning);
   } else if (const auto* aligned = std::get_if<meaning::Aligned>(&meaning)) {
     add({.kind = Node::Kind::Clear, .in = {read(instance, aligned->low)}, .number = 7});
   } else if (std::holds_alternative<meaning::CommitCopies>(meaning)) {
@@ -247,6 +250,17 @@ void Lister::listCollective(const Instance& instance, const Meaning& meaning) {
        .number = exchange.flags,
        .meaning = &meaning});
   add({.kind = Node::Kind::Require, .in = {sound}});
+}
+
+void Lister::listWholeWarp(const Instance& instance, const Meaning& meaning) {
+  const meaning::Compute& exchange = std::get<meaning::WholeWarp>(meaning).exchange;
+  add({.kind = Node::Kind::Whole});
+  if (exchange.compute == nullptr) return;
+  add({.kind = Node::Kind::Exchange,
+       .in = read(instance, exchange.inputs),
+       .out = written(instance, exchange.outputs),
+       .number = exchange.flags,
+       .meaning = &meaning});
 }
 
 // False unless the step only sets registers.

@@ -90,7 +90,7 @@ class Emitter {
   void emitBlock(BlockId id);
   Edge edgeOf(BlockId from, BlockId to);
   Op opOf(const Node& node);
-  void describeComputation(const Node& node, Op& op) const;
+  void describeComputation(const Node& node, Op& op);
   void describeAccess(const Node& node, Op& op);
 
   const Graph& graph_;
@@ -165,6 +165,7 @@ Op Emitter::opOf(const Node& node) {
     case Node::Kind::Require: op.kind = Op::Kind::Require; break;
     case Node::Kind::Clear: op.kind = Op::Kind::Clear; break;
     case Node::Kind::Converged: op.kind = Op::Kind::Converged; break;
+    case Node::Kind::Whole: op.kind = Op::Kind::Whole; break;
     case Node::Kind::Enter: op.kind = Op::Kind::Enter; break;
     case Node::Kind::Leave: op.kind = Op::Kind::Leave; break;
     case Node::Kind::CommitCopies: op.kind = Op::Kind::CommitCopies; break;
@@ -183,15 +184,22 @@ Op Emitter::opOf(const Node& node) {
   return op;
 }
 
-void Emitter::describeComputation(const Node& node, Op& op) const {
+void Emitter::describeComputation(const Node& node, Op& op) {
   const meaning::Compute& computation = node.computation();
   op.compute = computation.compute;
 
-  std::size_t plane = 0, input = 0;
+  std::vector<Slot> inputs;
+  std::size_t plane = 0;
   for (const unsigned width : computation.widths) {
-    op.in.at(input++) = slots_[node.in[std::exchange(plane, plane + width)]];
+    inputs.push_back(slots_[node.in[std::exchange(plane, plane + width)]]);
   }
-  if (input > 3) op.kind = Op::Kind::WideCompute;
+  if (inputs.size() > op.in.size()) {
+    op.kind = Op::Kind::ListCompute;
+    op.in[0] = code_.inputLists.size();
+    return code_.inputLists.push_back(std::move(inputs));
+  }
+  std::ranges::copy(inputs, op.in.begin());
+  if (inputs.size() > 3) op.kind = Op::Kind::WideCompute;
 }
 
 void Emitter::describeAccess(const Node& node, Op& op) {
