@@ -8,6 +8,7 @@ set_source_files_properties(${translation} engine/build_policy.cpp engine/call_g
                             engine/data_flow.cpp engine/decode.cpp engine/decoder.cpp engine/flow.cpp
                             engine/fusion.cpp engine/hazards.cpp checks/ending_check.cpp
                             checks/hazard_check.cpp checks/race_wording.cpp checks/stray_pointer.cpp
+                            checks/tensor_check.cpp engine/steps/mma.cpp
                             checks/flight_reports.cpp checks/mbarrier_check.cpp checks/flight_groups.cpp
                             engine/sleep.cpp engine/steps/async_store.cpp engine/steps/bulk_copy.cpp
                             engine/steps/mbarrier_steps.cpp engine/steps/tensor_box.cpp

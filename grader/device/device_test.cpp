@@ -10,8 +10,10 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "device/kernel_runner_test.h"
 
@@ -121,6 +123,7 @@ const AnnotatedFile kFiles[] = {
     {.name = "async", .debug = 52, .optimised = 52},
     {.name = "pipelines", .debug = 8, .optimised = 8},
     {.name = "tensor", .debug = 25, .optimised = 24},
+    {.name = "wgmma", .debug = 21, .optimised = 14},
     {.name = "libraries", .debug = 3, .optimised = 2},
 };
 
@@ -131,6 +134,32 @@ INSTANTIATE_TEST_SUITE_P(Device, Kernels,
                            const bool debug = std::get<1>(info.param) == Mode::Debug;
                            return std::get<0>(info.param).name + (debug ? "Debug" : "Optimised");
                          });
+
+// A card faults past the end of a block's shared memory, where the simulator only reports.
+TEST(Device, EndsTensorKernelsAsACardDid) {
+  const std::map<std::string_view, Outcome> outcomes = {
+      {"cudaSuccess", Outcome::Completed},
+      {"cudaErrorAssert", Outcome::Assertion},
+      {"cudaErrorMisalignedAddress", Outcome::MisalignedAddress},
+      {"cudaErrorIllegalInstruction", Outcome::IllegalInstruction}};
+  const std::string recording = readFile(test::sourcePath("grader/device/testdata/tensor.txt"));
+  int compared = 0;
+  for (const char* name : {"tensor.cu", "wgmma.cu"}) {
+    const KernelFile file(name, Mode::Debug);
+    const auto lines = splitLines(file.text());
+    for (std::size_t k = 0; k < lines.size(); ++k) {
+      if (!lines[k].starts_with("// <<<")) continue;
+      const Expectation expected = expectationOf(std::span(lines).subspan(k), Mode::Debug).value();
+      for (const auto& [status, outcome] : outcomes) {
+        if (recording.find('\n' + expected.kernel + ' ' + std::string(status)) == std::string::npos)
+          continue;
+        EXPECT_EQ(file.run(expected.kernel, expected.launch).outcome, outcome) << expected.kernel;
+        ++compared;
+      }
+    }
+  }
+  EXPECT_EQ(compared, 41);
+}
 
 std::vector<std::string> textsOf(const std::vector<Message>& messages) {
   std::vector<std::string> texts;

@@ -37,7 +37,7 @@ class TensorCheck final : public Check {
     explain(mistake, callOf(*mistake.instruction), finding);
     if (!mistake.tolerated) return;
     finding.code = Code::Caution;
-    finding.details.push_back(msg("tensor.tolerated"));
+    if (finding.details.empty()) finding.details = {msg("tensor.tolerated")};
   }
 
  private:
@@ -47,7 +47,12 @@ class TensorCheck final : public Check {
         mistake.multiple != 0 ? bitsOf(mistake.address) % mistake.multiple : 0;
     switch (mistake.kind) {
       using enum TensorMistake::Kind;
-      case MissingLanes: return explainMissingLanes(mistake, call, finding);
+      case MissingLanes:
+        finding.code = Code::DivergentBarrier;
+        finding.message =
+            msg("tensor.missing-lanes", {{"call", call}, {"count", std::popcount(mistake.value)}});
+        finding.advice = msg("tensor.advice.missing-lanes");
+        return nameAbsentee(mistake, finding);
       case DifferentTiles:
         finding.code = Code::DivergentBarrier;
         finding.message = msg("tensor.different-tiles", {{"call", call}});
@@ -81,22 +86,52 @@ class TensorCheck final : public Check {
         finding.details = {msg("tensor.row-giver", {{"thread", thread}})};
         finding.advice = msg("tensor.advice.row-address");
         return;
+      case MissingWarps:
+        finding.code = Code::DivergentBarrier;
+        finding.message = msg("tensor.missing-warps", {{"call", call}});
+        finding.advice = msg("tensor.advice.missing-warps");
+        return nameAbsentee(mistake, finding);
+      case DifferentWarps:
+        finding.code = Code::DivergentBarrier;
+        finding.message = msg("tensor.different-warps", {{"call", call}});
+        finding.details = {msg("tensor.unlike-others", {{"thread", thread}})};
+        finding.advice = msg("tensor.advice.different-warps");
+        return;
+      case SumsUsed:
+      case SumsOverwritten:
+        finding.code = Code::DataRace;
+        finding.message = msg("tensor.sums-in-flight", {{"used", mistake.kind == SumsUsed}});
+        finding.details = {msg("tensor.not-waited-for", {{"thread", thread},
+                                                         {"line", mistake.other->where.line},
+                                                         {"committed", mistake.value != 0}})};
+        finding.related = {{mistake.other->where, msg("tensor.role.product")}};
+        finding.advice = msg("tensor.advice.sums-in-flight");
+        return;
+      case FactorsOverwritten:
+        finding.code = Code::DataRace;
+        finding.message = msg("tensor.factors-in-flight");
+        finding.details = {mistake.tolerated ? msg("tensor.needs-unrolling")
+                                             : msg("tensor.changed-by-wait",
+                                                   {{"line", mistake.other->where.line}})};
+        finding.advice = msg("tensor.advice.factors-in-flight");
+        return;
+      case NoFence:
+        finding.message = msg("tensor.no-fence");
+        finding.advice = msg("tensor.advice.no-fence");
+        return;
     }
   }
 
-  void explainMissingLanes(const TensorMistake& mistake, const std::string& call,
-                           Finding& finding) const {
-    finding.code = Code::DivergentBarrier;
-    finding.message =
-        msg("tensor.missing-lanes", {{"call", call}, {"count", std::popcount(mistake.value)}});
-    finding.advice = msg("tensor.advice.missing-lanes");
+  void nameAbsentee(const TensorMistake& mistake, Finding& finding) const {
     if (mistake.culprit.thread.thread.z < shape().block.z) {
       finding.details = {
           msg("tensor.absent", {{"thread", nameOf(mistake.culprit.thread, shape())}})};
       return;
     }
     finding.thread.reset();
-    finding.details = {msg("tensor.short-warp", {{"threads", shape().block.count()}})};
+    finding.details = {
+        msg("tensor.short-warp", {{"threads", shape().block.count()},
+                                  {"warp", mistake.kind == TensorMistake::Kind::MissingLanes}})};
   }
 
   std::set<std::tuple<const Site*, TensorMistake::Kind, bool>> seen_;

@@ -29,7 +29,8 @@ Deeds CallGraph::deedsOf(const ptx::Instruction& instruction) {
                    (opcode == "wmma" && instruction.has("store")),
           .countsOnLanes =
               opcode == "shfl" || opcode == "redux" || (opcode == "bar" && instruction.has("warp")),
-          .needsWholeWarp = opcode.ends_with("mma") || opcode.ends_with("matrix")};
+          .needsWholeWarp = opcode.ends_with("mma") || opcode.ends_with("matrix"),
+          .needsWarpgroup = opcode == "wgmma"};
 }
 
 Deeds CallGraph::deedsOf(const ptx::Function& function) {
@@ -45,6 +46,7 @@ Deeds CallGraph::deedsOf(const ptx::Function& function) {
     all.store |= own.store;
     all.countsOnLanes |= own.countsOnLanes;
     all.needsWholeWarp |= own.needsWholeWarp;
+    all.needsWarpgroup |= own.needsWarpgroup;
   }
   return deeds_[&function] = all;
 }

@@ -14,6 +14,7 @@ struct Deeds {
   bool store = false;           // to memory that is not the function's own, or to the output
   bool countsOnLanes = false;   // it needs particular lanes of its mask, as a shuffle down does
   bool needsWholeWarp = false;  // it is one of the tensor cores' instructions
+  bool needsWarpgroup = false;  // wgmma
 };
 
 // Knows the Deeds of a module's calls. -G makes a call of every atomic and every shuffle.

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/target.h"
 #include "device/engine/step_counts.h"
+#include "device/engine/warpgroup.h"
 
 namespace gridstride::device {
 namespace {
@@ -82,7 +83,10 @@ Execution::Execution(const Kernel& kernel, const Launch& launch, std::uint64_t c
       clusters(kernel, launch.shape),
       threadIndices(threadIndicesOf(launch.shape.block)),
       routine_(program.routine(*kernel.function)),
-      clock_(clock) {}
+      clock_(clock) {
+  watchesRegisters =
+      program.policy().keepsLoops() && program.calls().deedsOf(*kernel.function).needsWarpgroup;
+}
 
 void Execution::add(Observer& observer) {
   observers_.push_back(&observer);
@@ -156,6 +160,7 @@ void Execution::startBlock(Block& block) {
     warp.alive = threads >= kWarpSize ? kAllLanes : laneBit(threads) - 1;
     warp.park({nullptr, 0, warp.alive});
     warp.iterations.clear();
+    warp.products.reset();
     warp.inCluster = {};
   }
   notify(&Observer::onBlockStart, block.rank);
@@ -198,7 +203,7 @@ Execution::Status Execution::runCluster(Cluster& cluster) {
     if (steps != stepsBefore) continue;
     if (rouseSleepers(*this, cluster, true)) {
       turn = 0;  // if it hangs, so would the clusters after it
-    } else {
+    } else if (!abandonWarpgroups(*this, cluster)) {
       breakDeadlock(*this, stuckBlockOf(cluster));
     }
   }
@@ -247,6 +252,7 @@ void Execution::runGroup(Cursor& cursor) {
   const std::unique_ptr<Step>* code = cursor.frame.routine.steps.data();
   // A function's sites are numbered when it is decoded, which is at its first call.
   if constexpr (Counting) stepCounts_.resize(program.sites().size());
+  RegisterWatch* watch = watchesRegisters ? &productsOf(cursor.warp).registers : nullptr;
   do {
     const Step& step = *code[cursor.pc++];
     const LaneMask active = step.guard == kNoReg ? cursor.lanes : guardedLanes(cursor, step);
@@ -254,7 +260,10 @@ void Execution::runGroup(Cursor& cursor) {
     if constexpr (Counting) {
       countRuns(step, StepRuns::of(cursor.lanes, active), stepCounts_[cursor.siteOf(step).id]);
     }
-    if (active != 0) step.run(cursor, active);
+    if (active == 0) continue;
+    if (watch != nullptr) [[unlikely]]
+      watch->follow(cursor, active);
+    step.run(cursor, active);
   } while (cursor.pc < cursor.stopAt);
 }
 

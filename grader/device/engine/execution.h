@@ -70,8 +70,9 @@ class Execution {
   const Clusters clusters;
 
   std::vector<std::array<Plane, 3>> threadIndices;
-  Registers exchange{2};    // where lanes put what they shuffle
-  Address gridWorkspace{};  // what grid.sync() counts in
+  Registers exchange{2};          // where lanes put what they shuffle
+  Address gridWorkspace{};        // what grid.sync() counts in
+  bool watchesRegisters = false;  // see RegisterWatch
   std::uint64_t steps = 0;
   std::uint64_t changes = 0;  // of memory that another thread could be waiting on
   std::uint64_t accesses = 0;

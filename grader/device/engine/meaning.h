@@ -130,10 +130,10 @@ struct Barrier {
 
 }  // namespace meaning
 
-using Meaning =
-    std::variant<meaning::Unknown, meaning::Nothing, meaning::Move, meaning::Compute,
-                 meaning::Collective, meaning::WholeWarp, meaning::Given, meaning::Argument, meaning::Transfer,
-                 meaning::Aligned, meaning::Jump, meaning::Call, meaning::Return, meaning::Exit,
-                 meaning::Barrier, meaning::CommitCopies, meaning::AwaitCopies, meaning::SpaceTest>;
+using Meaning = std::variant<meaning::Unknown, meaning::Nothing, meaning::Move, meaning::Compute,
+                             meaning::Collective, meaning::WholeWarp, meaning::Given,
+                             meaning::Argument, meaning::Transfer, meaning::Aligned, meaning::Jump,
+                             meaning::Call, meaning::Return, meaning::Exit, meaning::Barrier,
+                             meaning::CommitCopies, meaning::AwaitCopies, meaning::SpaceTest>;
 
 }  // namespace gridstride::device

@@ -15,6 +15,13 @@ struct TensorMistake {
     TileAddress,     // no multiple of `multiple` bytes
     TileStride,      // `value` is no multiple of `multiple` elements
     RowAddress,      // one that a lane gives to ldmatrix or stmatrix
+    // The rest are wgmma's.
+    MissingWarps,  // the culprit is a thread that is not there
+    DifferentWarps,
+    SumsUsed,  // for these two, `other` is the wgmma, and `value` whether it is in a group
+    SumsOverwritten,
+    FactorsOverwritten,  // before `other`
+    NoFence,
   };
 
   Kind kind = Kind::MissingLanes;
@@ -23,7 +30,8 @@ struct TensorMistake {
   std::uint32_t value = 0, multiple = 0;
   Address address{};
   const Allocation* allocation = nullptr;  // the nearest to it, if any
-  bool tolerated = false;                  // the card gives the right result even so
+  const Site* other = nullptr;
+  bool tolerated = false;  // the card gives the right result even so
 };
 
 }  // namespace gridstride::device

@@ -26,7 +26,8 @@ struct Group {
     AtBarrier,
     AtWarpSync,
     AtClusterBarrier,
-    Asleep,  // at an mbarrier
+    Asleep,       // at an mbarrier
+    AtWarpgroup,  // it runs wgmma.wait_group again once another warp has got further
   };
 
   Frame* frame = nullptr;
@@ -61,6 +62,8 @@ struct Sleep {
   const Site* site;
 };
 
+struct WarpProducts;
+
 struct Warp {
   // Adds lanes, which join any that are in the same state at the same place.
   void park(const Group& group);
@@ -77,6 +80,7 @@ struct Warp {
   LaneMask alive = 0;
   std::vector<Group> groups;
   std::vector<Iterations> iterations;
+  std::shared_ptr<WarpProducts> products;  // of wgmma; see warpgroup.h
   std::vector<Sleep> sleeps;
   bool held = false;  // its other lanes wait for those that sleep, while any other warp can run
 
