@@ -5,7 +5,7 @@
 #include <utility>
 #include <variant>
 
-#include "device/engine/tensor_mistake.h"
+#include "device/engine/steps/whole_warp.h"
 
 namespace gridstride::device {
 

@@ -291,7 +291,7 @@ extern "C" __global__ void noBarrierAfterTheFill(float* out, const int* in, int 
   out[threadIdx.x] = sums[0];
 }
 
-// <<<1, 128>>> caution
+// <<<1, 128>>> data-race: a wgmma reads tile
 // says fence.proxy.async
 extern "C" __global__ void noProxyFence(float* out, const int* in, int n) {
   __shared__ Tile tile;
