@@ -113,7 +113,7 @@ extern "C" __global__ void tilePastTheEdge(float* out, const int* in, int n) {
   store_matrix_sync(out + 48 * 16, sums, 16, mem_row_major);  // <--
 }
 
-// <<<1, 32>>> uninitialized-read: sums.x[0] is read, but nothing has written it (debug only)
+// <<<1, 32>>> uninitialized-read: sums is read, but nothing has written it (debug only)
 // says Should fill_fragment or load_matrix_sync have set it first?
 extern "C" __global__ void sumsNeverFilled(float* out, const int* in, int n) {
   LOAD_BOTH((const half*)in, 16);

@@ -200,17 +200,18 @@ extern "C" __global__ void sumsScaledAfterTheFence(float* out, const int* in, in
 #define MULTIPLY(a, b) (fence(), [&] { START(sums, a, b); }(), commit(), wait<0>(), pin(sums))
 
 // <<<1, 96>>> divergent-barrier: not all four warps of a warpgroup come to this wgmma.mma_async
+// says The block has 96 threads, so its last warpgroup is not whole.
 extern "C" __global__ void hangsWithThreeWarps(float* out, const int* in, int n) {
   ONES_AND_SUMS;
   MULTIPLY(ones, ones);  // <--
   out[threadIdx.x] = sums[0];
 }
 
-// <<<1, 160>>> divergent-barrier: not all four warps of a warpgroup come to this wgmma.mma_async
+// <<<1, 256>>> divergent-barrier: not all four warps of a warpgroup come to this wgmma.mma_async
 // says Thread 0 of block 0
 extern "C" __global__ void hangsAfterAProducerWarp(float* out, const int* in, int n) {
   ONES_AND_SUMS;
-  if (threadIdx.x >= 32) MULTIPLY(ones, ones);  // <--
+  if (threadIdx.x >= 32 && threadIdx.x < 160) MULTIPLY(ones, ones);  // <--
   __syncthreads();
   out[threadIdx.x] = sums[0];
 }
