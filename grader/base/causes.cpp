@@ -49,6 +49,10 @@ bool strayOnHost(const Finding& f) {
   return f.message.is("fault.outside") || f.message.is("fault.after-free") ||
          f.message.is("fault.bad-index");
 }
+bool losesGraph(const Finding& f) {
+  return !f.details.empty() &&
+         (f.details[0].is("capture.lost") || f.details[0].is("graph.not-instantiated"));
+}
 bool survived(const Finding& f) { return seen(f) && !fatal(f); }
 
 // How a cause and its effect must be related. They are elements of one list.
@@ -130,6 +134,9 @@ bool readsTooSoon(const Finding& cause, const Finding& effect) {
 bool leavesUnused(const Finding& /*cause*/, const Finding& effect) {
   return effect.message.is("warning.unused");
 }
+bool failsLater(const Finding& cause, const Finding& effect) {
+  return earlier(cause, effect) && effect.message.is("call.fails");
+}
 bool sameEvidence(const Finding& cause, const Finding& effect) {
   return byCompiler(effect) && sameLine(cause, effect);
 }
@@ -189,6 +196,8 @@ const Rule kRules[] = {
     // Host code that has written outside its arrays has damaged whatever lay there.
     {{Program}, strayOnHost, is<Crash, BadFree, Timeout>, earlier},
     {{Program}, nullCopy, nullCopy, earlier},
+    // With no graph, each call that is given it fails.
+    {{Program}, losesGraph, is<Caution>, failsLater},
 
     {{Launch, Program, Case, Lesson}, anything, anything, sameMistake, Then::Merge},
     {{Launch, Program, Lesson},

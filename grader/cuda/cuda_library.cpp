@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/files.h"
 #include "base/hash.h"
@@ -36,15 +37,49 @@ fs::path generated(const std::string& source) {
   return file;
 }
 
+// `--default-stream per-thread` gives the calls that the header marks a second name. Each of those
+// passes its arguments on as they are: no call takes a float, or more than so many words.
+std::string perThreadCalls(std::string_view header) {
+  constexpr int kWords = 16;
+  std::string parameters, arguments;
+  for (int i = 0; i < kWords; ++i) {
+    parameters += fmt::format("{}long a{}", i == 0 ? "" : ", ", i);
+    arguments += fmt::format("a{}, ", i);
+  }
+  std::set<std::pair<std::string_view, std::string_view>> calls = {{"__cudaLaunchKernel", "ptsz"}};
+  for (const auto& [macro, suffix] : {std::pair("PTDS(cuda", "ptds"), {"PTSZ(cuda", "ptsz"}}) {
+    for (std::size_t at = 0; (at = header.find(macro, at)) != header.npos;) {
+      at = header.find('(', at) + 1;
+      calls.emplace(header.substr(at, header.find(')', at) - at), suffix);
+    }
+  }
+  std::string source = fmt::format(
+      "void __cudaLaunchKernel();\n"
+      "void gridstrideUsePerThreadStream(bool);\n"
+      "[[gnu::noinline]] static int perThread({0}, void (*call)()) {{\n"
+      "  gridstrideUsePerThreadStream(true);\n"
+      "  const int status = reinterpret_cast<int (*)(...)>(call)({1}0);\n"
+      "  gridstrideUsePerThreadStream(false);\n"
+      "  return status;\n"
+      "}}\n",
+      parameters, arguments);
+  for (const auto& [name, suffix] : calls) {
+    source += fmt::format("int {0}_{1}({2}) {{ return perThread({3}{0}); }}\n", name, suffix,
+                          parameters, arguments);
+  }
+  return source;
+}
+
 // A weak definition of each call, so that a program which names one that the stand-in lacks still
 // links, and is stopped only if it gets there.
 fs::path lackingCalls(const toolchain::Toolkit& toolkit) {
   const std::string header = readFile(toolkit.includeDir / "cuda_runtime_api.h");
   std::string source = "extern \"C\" {\nvoid gridstrideLacks(const char* name);\n";
   for (const std::string_view name : callsIn(header)) {
+    if (name.ends_with("_ptsz") || name.ends_with("_ptds")) continue;
     source += fmt::format("[[gnu::weak]] void {0}() {{ gridstrideLacks(\"{0}\"); }}\n", name);
   }
-  return generated(source + "}\n");
+  return generated(source + perThreadCalls(header) + "}\n");
 }
 
 // Its files have the same headers, and a first run would wait for each to read them.

@@ -135,7 +135,8 @@ void checkScenarios(const std::string& file, const toolchain::Toolkit& toolkit,
 std::vector<Scenario> scenariosInFilter() {
   const std::string filter = testing::GTEST_FLAG(filter);
   std::vector<Scenario> chosen;
-  for (const char* file : {"memory_scenarios.cu", "sync_scenarios.cu", "undefined_scenarios.cu"}) {
+  for (const char* file : {"memory_scenarios.cu", "sync_scenarios.cu", "undefined_scenarios.cu",
+                           "graph_scenarios.cu"}) {
     if (filter.find('/') == filter.npos) break;
     for (Scenario& scenario : scenariosIn(file)) {
       if (filter.find('/' + scenario.name) != filter.npos) chosen.push_back(scenario);
@@ -211,6 +212,12 @@ TEST_P(WithToolkit, MissingSynchronisationIsFoundOnItsLine) {
 TEST_P(WithToolkit, UndefinedValuesAreFoundWhereTheHostUsesThem) {
   checkScenarios("undefined_scenarios.cu", toolkit_, true);
 }
+
+TEST_P(WithToolkit, MistakesWithGraphsAreFoundOnTheirLines) {
+  checkScenarios("graph_scenarios.cu", toolkit_, true);
+}
+
+TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutGraphs) { checkProbe("graph-probe", toolkit_); }
 
 TEST_P(WithToolkit, AnswersAsTheHardwareDid) { checkProbe("runtime-probe", toolkit_); }
 

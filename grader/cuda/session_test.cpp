@@ -1,4 +1,5 @@
 #include <cstring>
+#include <map>
 
 #include "base/error.h"
 #include "cuda/built_program_test.h"
@@ -172,9 +173,26 @@ void leavesNoLuckyZeros(const SessionOptions& options) {
 
 void namesWhatItLacks(const SessionOptions& options) {
   Session session(options);
-  EXPECT_THAT([&] { call(session, "useGraphs"); },
+  EXPECT_THAT([&] { call(session, "shareEvent"); },
               testing::ThrowsMessage<Error>(
-                  HasSubstr("functions.cu:70: the simulator does not have cudaGraphCreate")));
+                  HasSubstr("functions.cu:70: the simulator does not have cudaIpcGetEventHandle")));
+}
+
+void logsGraphs(const SessionOptions& options) {
+  Session session(options);
+  const auto ms = valueOf<std::array<float, 2>>(call(session, "timeStreamAndGraph").value);
+  EXPECT_THAT(session.findings(), IsEmpty());
+  // The card took 418 and 52.5 microseconds: testdata/graph-times.txt.
+  EXPECT_NEAR(ms[0], 0.418, 0.15);
+  EXPECT_NEAR(ms[1], 0.0525, 0.01);
+  std::map<std::uint32_t, int> ran;
+  int captured = 0;
+  for (const Call& each : session.log()) {
+    if (each.kind == CallKind::Launch && each.launch->ran) ++ran[each.graphLaunch];
+    if (each.captured && each.kind == CallKind::Other) ++captured;
+  }
+  EXPECT_THAT(ran, ElementsAre(testing::Pair(0, 101), testing::Pair(1, 100)));
+  EXPECT_EQ(captured, 100);
 }
 
 void seedsAlikeEachTime(const SessionOptions& options) {
@@ -226,6 +244,7 @@ TEST_P(SessionTest, CallsHostFunctions) {
   tellsEndingsApart(program.options);
   leavesNoLuckyZeros(program.options);
   namesWhatItLacks(program.options);
+  logsGraphs(program.options);
   seedsAlikeEachTime(program.options);
   namesItsLimits(program.options);
   survivesAHostileWorker(program.options);

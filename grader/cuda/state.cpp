@@ -8,6 +8,8 @@
 
 #include "base/error.h"
 #include "cuda/checks/check.h"
+#include "cuda/graphs/captures.h"
+#include "cuda/graphs/graphs.h"
 #include "cuda/operations/repeats.h"
 #include "device/memory/naming.h"
 
@@ -48,6 +50,8 @@ State::State(const RuntimeOptions& given, Transport& transport)
       sharedFile(given.memoryBytes),
       device(given.memoryBytes),
       repeats(std::make_unique<Repeats>(*this)),
+      graphs(std::make_unique<Graphs>(*this)),
+      captures(std::make_unique<Captures>(*this)),
       modules(given.modules.size()),
       budgetLeft(given.budget) {
   for (const auto& [name, make] : allChecks()) checks.push_back(make(*this));
@@ -107,6 +111,17 @@ bool State::hasEvent(std::uint64_t handle, const Call& call) {
   return false;
 }
 
+Pool* State::poolOf(std::uint64_t handle, const Call& call) {
+  Pool* pool = pools.find(handle);
+  if (pool == nullptr && handle - protocol::kDefaultPool <= pools.made) {
+    report({.code = Code::UseAfterFree,
+            .message = msg("graph.destroyed", {{"call", call.name}, {"thing", "pool"}}),
+            .where = call.where,
+            .advice = msg("graph.advice.destroyed")});
+  }
+  return pool;
+}
+
 std::optional<Status> State::inject(Injection::Target target, Call& call) {
   const int index = operationsSeen[static_cast<int>(target)]++;
   if (!options.inject || options.inject->target != target || options.inject->index != index) {
@@ -118,12 +133,14 @@ std::optional<Status> State::inject(Injection::Target target, Call& call) {
 
 bool State::chooseStream(std::uint64_t handle, Call& call) {
   StreamId stream = kDefaultStream;
-  if (handle == protocol::kPerThreadStream) {
+  if (handle == protocol::kDraftStream) {
+    stream = captures->draftStream();
+  } else if (handle == protocol::kPerThreadStream || (handle == 0 && serving.perThreadStream)) {
     const auto [own, added] = threadStreams.try_emplace(call.thread);
     if (added) own->second = schedule.addStream(true);
     stream = own->second;
   } else if (handle > protocol::kPerThreadStream) {
-    if (handle <= kStreamHandles || handle - kStreamHandles > UINT32_MAX) return false;
+    if (handle <= kStreamHandles || handle - kStreamHandles >= kFirstHiddenStream) return false;
     stream = handle - kStreamHandles;
   }
   if (!schedule.has(stream)) return false;
@@ -132,7 +149,9 @@ bool State::chooseStream(std::uint64_t handle, Call& call) {
 }
 
 Status State::waitFor(const Point& point) {
+  if (serving.captured) return Status::Success;
   now = std::max(now, point.time);
+  pools.trimToThresholds();
   schedule.reach(point);
   notify(&Check::onWait, point);
   flushPrinted();
@@ -149,6 +168,34 @@ void State::flushPrinted() {
     }
     text.clear();
   }
+}
+
+void State::addToLog(Call call) {
+  if (log.size() < options.logLimit) {
+    log.push_back(std::move(call));
+  } else {
+    logTruncated = true;
+  }
+}
+
+void State::record(Event& event, Call& call) {
+  const Point& point = event.recorded.emplace(schedule.addPoint(call.stream, now));
+  event.logIndex = log.size();
+  event.entry = schedule.lastEntryOf(call.stream);
+  event.asked = false;
+  event.capture = 0;
+  call.device = {point.time, point.time};
+}
+
+void State::beginHostFunction(std::uint32_t thread, const Point& after) {
+  schedule.stopWatching(after);
+  flushPrinted();
+  inHostFunction[thread] = std::exchange(lastErrors[thread], Status::Success);
+}
+
+void State::endHostFunction(std::uint32_t thread) {
+  const auto caller = inHostFunction.extract(thread);
+  if (caller) lastErrors[thread] = caller.mapped();
 }
 
 AllocationRecord& State::addRecord(device::Allocation& allocation, protocol::Memory kind) {

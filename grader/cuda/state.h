@@ -11,6 +11,7 @@
 
 #include "cuda/ending.h"
 #include "cuda/options.h"
+#include "cuda/pools.h"
 #include "cuda/protocol/calls.h"
 #include "cuda/protocol/channel.h"
 #include "cuda/protocol/shared_file.h"
@@ -19,7 +20,9 @@
 // What the runtime's families of calls share. Nothing outside cuda/ uses it.
 namespace gridstride::cuda {
 
+class Captures;
 class Check;
+class Graphs;
 class Repeats;
 
 // Ends the session. Its finding has been made.
@@ -37,8 +40,10 @@ struct AllocationRecord {
   std::unique_ptr<SharedFile::Piece> shared;
   bool registered = false;  // it stays the worker's own, so kernels work on the mirror
   device::Pages mirror;
-  bool reset = false;                     // cudaDeviceReset has freed it
-  bool pooled = false;                    // from cudaMallocAsync
+  bool reset = false;       // cudaDeviceReset has freed it
+  std::uint64_t pool = 0;   // that it came from, if it is in a stream's order
+  std::uint64_t graph = 0;  // whose node allocates it
+  std::set<std::uint64_t> freeingGraphs;
   std::uint64_t flags = 0;                // of pinned memory
   std::uint64_t rowBytes = 0, pitch = 0;  // of pitched memory
 };
@@ -48,7 +53,8 @@ struct Event {
   std::optional<Point> recorded;
   std::size_t logIndex = 0;
   Entry entry;
-  bool asked = false;  // for its time, since it was recorded
+  bool asked = false;         // for its time, since it was recorded
+  std::uint64_t capture = 0;  // the one in which it was last recorded, if any
 };
 
 struct LoadedKernel {
@@ -59,6 +65,7 @@ struct LoadedKernel {
   std::size_t module = 0;
   bool hasRun = false;
   bool sizedStack = false;  // it has run since the limit was set, and the driver made room for it
+  std::uint64_t hostFunction = 0;
 };
 
 struct LoadedModule {
@@ -79,6 +86,15 @@ struct State {
   device::Device device;
   Schedule schedule;
   std::unique_ptr<Repeats> repeats;
+  std::unique_ptr<Graphs> graphs;
+  std::unique_ptr<Captures> captures;
+  Pools pools;
+
+  // Of the request that is being served.
+  struct Serving {
+    bool perThreadStream = false;  // is what stream 0 means
+    bool captured = false;         // so there is nothing for it to wait for
+  } serving;
 
   std::map<const device::Allocation*, AllocationRecord> records;  // freed ones too
   std::map<std::uint64_t, AllocationRecord*> liveRecords;         // by address
@@ -150,6 +166,9 @@ struct State {
   // False for a handle that is no event's. One that was is reported.
   bool hasEvent(std::uint64_t handle, const Call& call);
 
+  // Null for a handle that is no pool's. One that was is reported.
+  Pool* poolOf(std::uint64_t handle, const Call& call);
+
   // Counts an operation, and gives its error if it is the one to fail.
   std::optional<Status> inject(Injection::Target target, Call& call);
 
@@ -159,6 +178,14 @@ struct State {
   // The host waits until the point. Gives the fault, if a kernel has had one.
   Status waitFor(const Point& point);
   void flushPrinted();
+
+  void addToLog(Call call);
+  void record(Event& event, Call& call);  // in the call's stream
+
+  // It runs on the caller's thread here, but has one of its own on a real machine. It may use what
+  // came before it, and may tell any thread so in ways that we cannot see.
+  void beginHostFunction(std::uint32_t thread, const Point& after);
+  void endHostFunction(std::uint32_t thread);
 
   AllocationRecord& addRecord(device::Allocation& allocation, protocol::Memory kind);
   // Pinned or managed memory, mapped in the worker too. Null if there is no room.

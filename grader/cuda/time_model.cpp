@@ -1,5 +1,7 @@
 #include "cuda/time_model.h"
 
+#include <algorithm>
+
 #include "device/timing/time_model.h"
 
 namespace gridstride::cuda {
@@ -7,6 +9,17 @@ namespace {
 
 constexpr double kLaunchCallMs = 0.003;  // the host's part of a launch's time
 constexpr double kFirstLaunchMs = 0.15;  // the kernel is loaded on first use
+
+// Of graphs, from testdata/graph-times.txt.
+constexpr double kGraphCallMs = 0.0015, kGraphStartMs = 0.0011, kKernelNodeMs = 0.0005;
+constexpr double kInstantiateNodeMs = 0.004;
+
+// In a graph, a kernel is already loaded, and far less than a launch's fixed time separates it from
+// the next.
+double kernelNodeMs(const LaunchRecord& launch, const Target& target) {
+  const LaunchRecord idle{.shape = {Dim3{1, 1, 1}, Dim3{1, 1, 1}}};
+  return kKernelNodeMs + std::max(0.0, kernelMs(launch, target) - kernelMs(idle, target));
+}
 
 device::CopyPath pathOf(const Call& copy) {
   using enum device::CopyPath;
@@ -17,7 +30,9 @@ device::CopyPath pathOf(const Call& copy) {
 double deviceMsOf(const Call& call, const Target& target) {
   if (call.kind == CallKind::Copy) return device::copyMs(call.bytes, pathOf(call), target);
   if (call.kind == CallKind::Memset) return device::fillMs(call.bytes, target);
+  if (call.name == "cudaGraphLaunch") return kGraphStartMs;
   if (!call.launch) return 0;
+  if (call.graphLaunch != 0) return kernelNodeMs(*call.launch, target);
   return kernelMs(*call.launch, target) - kLaunchCallMs + (call.launch->first ? kFirstLaunchMs : 0);
 }
 
@@ -29,7 +44,7 @@ double hostMsOf(const Call& call) {
     case CallKind::Copy:
     case CallKind::Memset: return 0.002;
     case CallKind::Clock: return 0.00003;
-    default: return 0.001;
+    default: return call.name == "cudaGraphLaunch" ? kGraphCallMs : 0.001;
   }
 }
 
@@ -43,7 +58,8 @@ double kernelMs(const LaunchRecord& launch, const Target& target, double scale) 
 TimeModel TimeModel::of(const Target& target) {
   return {.hostMs = hostMsOf,
           .deviceMs = [target](const Call& call) { return deviceMsOf(call, target); },
-          .hostStepMs = 0.5e-6};
+          .hostStepMs = 0.5e-6,
+          .instantiateNodeMs = kInstantiateNodeMs};
 }
 
 }  // namespace gridstride::cuda

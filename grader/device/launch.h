@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -67,7 +68,8 @@ struct Launch {
   bool mayBeQuick = true;  // see quick/quick_runs.h
   unsigned threads = 0;    // of the host, for a quick run; 0 for one on each core
   std::vector<Observer*> observers;
-  std::function<void(std::string_view text)> print;        // the kernel's printf
+  std::map<std::uint64_t, std::uint32_t>* conditionsSet = nullptr;  // by cudaGraphSetConditional
+  std::function<void(std::string_view text)> print;                 // the kernel's printf
   std::function<void(std::uint64_t blocksDone)> progress;  // every million warp instructions or so
 };
 

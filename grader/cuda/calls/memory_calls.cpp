@@ -1,8 +1,12 @@
 #include <cstdlib>
 #include <utility>
 
+#include "cuda/calls/ownership.h"
 #include "cuda/calls/request.h"
 #include "cuda/checks/check.h"
+#include "cuda/graphs/captured_calls.h"
+#include "cuda/graphs/captures.h"
+#include "cuda/graphs/graphs.h"
 #include "cuda/resources/stack_limit.h"
 
 namespace gridstride::cuda {
@@ -28,25 +32,6 @@ void nameAfterPointer(State& state, AllocationRecord& record, std::uint64_t addr
 Status givesNothing(State& state, const Call& call, Status status, Message role) {
   if (!state.emptyAllocation && call.where) state.emptyAllocation = {call.where, std::move(role)};
   return status;
-}
-
-// Allocating or freeing in a stream's order conflicts with any use that is not in order with it.
-void queueOwnership(State& state, const Call& call, const device::Allocation& allocation) {
-  Work work = Work::of(call);
-  work.footprint[device::AccessKind::Write].add(rangeOf(allocation));
-  state.notify(&Check::onQueue, call, work);
-  state.schedule.enqueue(std::move(work), Engine::None, 0, state.now);
-}
-
-void release(State& state, const Call& call, AllocationRecord& record) {
-  const std::uint64_t address = bitsOf(record.allocation->base());
-  state.notify(&Check::onRelease, call, record);
-  if (record.shared) state.channel.send(protocol::Unmap{address});
-  state.device.memory().release(*record.allocation, call.where);
-  (record.registered ? state.registeredBytes : state.allocatedBytes) -= record.allocation->size();
-  state.liveRecords.erase(address);
-  record.shared.reset();
-  record.mirror = {};
 }
 
 Finding badFree(Message message, Message advice) {
@@ -121,6 +106,22 @@ Status allocate(State& state, Request<protocol::Allocate>& request) {
   }
   if (const auto failure = state.inject(Injection::Target::Allocation, call)) return *failure;
   if (!state.chooseStream(request.stream, call)) return Status::InvalidResourceHandle;
+  const std::uint64_t poolHandle = !call.async         ? 0
+                                   : request.pool != 0 ? request.pool
+                                                       : state.pools.current;
+  Pool* pool = state.poolOf(poolHandle, call);
+  if (call.async && (pool == nullptr || poolHandle == protocol::kGraphPool))
+    return Status::InvalidValue;
+  AllocationRecord* record = nullptr;
+  if (const auto kept = captureAllocation(state, call, record)) {
+    if (record == nullptr) return *kept;
+    nameAfterPointer(state, *record, request.pointer);
+    request.reply.value = bitsOf(record->allocation->base());
+    return *kept;
+  }
+  if (pool != nullptr && !pool->hasRoomFor(call.bytes)) {
+    return givesNothing(state, call, Status::MemoryAllocation, roleOfRefused(call.bytes));
+  }
   if (call.bytes == 0)
     return givesNothing(state, call, Status::Success, msg("allocation.role.empty"));
   if (state.options.budget != RuntimeOptions::kNoBudget && state.allocatedBytes >= kRunawayBytes &&
@@ -129,7 +130,6 @@ Status allocate(State& state, Request<protocol::Allocate>& request) {
   }
 
   const device::Label label{.allocatedAt = call.where};
-  AllocationRecord* record = nullptr;
   if (kind == Memory::Managed || kind == Memory::Pinned) {
     state.charge(kMappingCost, call.where);
     record = state.addShared(kind, call.bytes, label);
@@ -141,7 +141,8 @@ Status allocate(State& state, Request<protocol::Allocate>& request) {
     return givesNothing(state, call, Status::MemoryAllocation, roleOfRefused(call.bytes));
   }
   state.allocatedBytes += call.bytes;
-  record->pooled = call.async;
+  record->pool = poolHandle;
+  if (pool != nullptr) pool->take(call.bytes);
   record->flags = request.flags;
   record->rowBytes = request.rowBytes;
   record->pitch = request.pitch;
@@ -159,6 +160,9 @@ Status allocate(State& state, Request<protocol::Allocate>& request) {
 Status freeMemory(State& state, Request<protocol::Free>& request) {
   Call& call = request.call;
   call.async = request.kind == Memory::StreamOrdered;
+  const bool hasStream = state.chooseStream(request.stream, call);
+  if (const auto kept = hasStream ? captureFree(state, call, request.address) : std::nullopt)
+    return *kept;
   if (request.address == 0) return Status::Success;
   const device::Allocation* allocation = state.allocationAt(request.address);
   AllocationRecord* record = state.recordOf(allocation);
@@ -169,14 +173,12 @@ Status freeMemory(State& state, Request<protocol::Free>& request) {
     state.report(std::move(*mistake));
     return Status::InvalidValue;
   }
-  if (record == nullptr || !state.chooseStream(request.stream, call)) {
-    return Status::InvalidResourceHandle;
-  }
+  if (record == nullptr || !hasStream) return Status::InvalidResourceHandle;
   call.bytes = record->allocation->size();
   if (call.async && record->shared) return Status::NotSupported;
   if (call.async) {
     queueOwnership(state, call, *record->allocation);
-  } else if (!record->pooled && state.waitFor(state.schedule.everything()) != Status::Success) {
+  } else if (record->pool == 0 && state.waitFor(state.schedule.everything()) != Status::Success) {
     return state.fault;
   }
   release(state, call, *record);
@@ -184,6 +186,7 @@ Status freeMemory(State& state, Request<protocol::Free>& request) {
 }
 
 Status registerMemory(State& state, Request<protocol::Register>& request) {
+  if (const auto refusal = state.captures->refusalOfUnsafe(request.call)) return *refusal;
   const std::uint64_t address = wordOf(request.address);
   const std::uint64_t size = request.bytes + (request.address - address);
   if (request.bytes == 0 || size == 0 || isDeviceAddress(address)) return Status::InvalidValue;
@@ -210,6 +213,7 @@ Status registerMemory(State& state, Request<protocol::Register>& request) {
 }
 
 Status unregisterMemory(State& state, Request<protocol::Unregister>& request) {
+  if (const auto refusal = state.captures->refusalOfUnsafe(request.call)) return *refusal;
   const auto found = state.liveRecords.find(wordOf(request.address));
   if (found == state.liveRecords.end()) {
     const bool unknown = request.address != 0 && state.allocationAt(request.address) == nullptr;
@@ -252,6 +256,8 @@ Status resetDevice(State& state, Request<protocol::Reset>& request) {
     if (record->reset) release(state, request.call, *record);
   }
   state.events.clear();
+  state.captures->endAll();
+  state.graphs->destroyExecs(request.call);
   setStackLimit(state, kTarget.stackPerThread);
   state.schedule.removeAllStreams();
   state.threadStreams.clear();

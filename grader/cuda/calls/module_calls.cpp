@@ -120,6 +120,7 @@ Status findKernel(State& state, Request<protocol::FindKernel>& request) {
         {&*code, functionName(name), defaultSharedLimit(*code), hasSystemAtomics(module), *index});
     loaded = std::prev(state.kernels.end());
   }
+  loaded->hostFunction = request.hostFunction;
   const std::uint64_t threads = code->function->maxThreads;
   const auto [x, y, z] = code->function->cluster;
   request.reply = {.kernel = static_cast<std::uint64_t>(loaded - state.kernels.begin()),

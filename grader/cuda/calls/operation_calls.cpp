@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cuda/calls/request.h"
+#include "cuda/graphs/captures.h"
 #include "cuda/operations/operation.h"
 
 namespace gridstride::cuda {
@@ -90,7 +91,8 @@ Status copy(State& state, Request<protocol::Copy>& request) {
   call.pageable = copy.to.pageable() || copy.from.pageable();
   Point before = state.schedule.tailOf(call.stream);
   const Status status = submit(state, call, copy);
-  return status != Status::Success ? status : awaitCopy(state, call, copy, std::move(before));
+  if (status != Status::Success || call.captured) return status;
+  return awaitCopy(state, call, copy, std::move(before));
 }
 
 Status fill(State& state, Request<protocol::Fill>& request) {
@@ -102,7 +104,8 @@ Status fill(State& state, Request<protocol::Fill>& request) {
   const Fill fill{.to = sideOf(state, request.to, request.width, request.height),
                   .width = request.width,
                   .height = request.height,
-                  .value = static_cast<int>(request.value)};
+                  .value = static_cast<int>(request.value),
+                  .elementSize = std::max<std::uint64_t>(request.elementSize, 1)};
   call.to = state.placeOf(fill.to.address, fill.to.allocation);
   const Status status = submit(state, call, fill);
   if (status != Status::Success || call.async || fill.to.onlyOnDevice()) return status;
@@ -135,10 +138,12 @@ Status launch(State& state, Request<protocol::Launch>& request) {
   call.launch = launch.newRecord();
   call.async = true;
   if (state.faultSeen) return state.fault;
-  if (const Status status = check(state, call, launch); status != Status::Success) return status;
-  if (!state.chooseStream(request.stream, call)) {
-    return refuseStream(state, call, Code::InvalidLaunch);
+  const bool hasStream = state.chooseStream(request.stream, call);
+  if (const Status status = check(state, call, launch); status != Status::Success) {
+    if (Capture* capture = state.captures->of(call.stream)) capture->invalid = true;
+    return status;
   }
+  if (!hasStream) return refuseStream(state, call, Code::InvalidLaunch);
   if (const auto failure = state.inject(Injection::Target::Launch, call)) return *failure;
   if (state.fault == Status::Success) {
     state.fault = state.inject(Injection::Target::Kernel, call).value_or(Status::Success);

@@ -31,6 +31,7 @@ void carryOut(State& state, const Packet& request) {
   if (found == allHandlers().end() || header.thread > kMostThreads) throw ProtocolViolation{};
   const Handler& handler = found->second;
   catchUpWithHost(state, header);
+  state.serving = {.perThreadStream = header.perThreadStream != 0};
   Call call{.kind = handler.kind.value_or(CallKind::Other),
             .name = header.name,
             .where = state.channel.lineOf(header.file, header.line),
@@ -47,11 +48,9 @@ void carryOut(State& state, const Packet& request) {
       !request.is<protocol::LastError>()) {
     state.lastErrors[call.thread] = call.status;
   }
-  if (handler.kind) state.notify(&Check::onCall, call);
-  if (handler.kind && state.log.size() < state.options.logLimit) {
-    state.log.push_back(std::move(call));
-  } else if (handler.kind) {
-    state.logTruncated = true;
+  if (handler.kind) {
+    state.notify(&Check::onCall, call);
+    state.addToLog(std::move(call));
   }
   state.notify(&Check::onResume);
   state.channel.reply(reply.header, reply.payload);

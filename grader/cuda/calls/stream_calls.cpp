@@ -3,6 +3,8 @@
 
 #include "cuda/calls/request.h"
 #include "cuda/checks/check.h"
+#include "cuda/graphs/captured_calls.h"
+#include "cuda/graphs/captures.h"
 
 namespace gridstride::cuda {
 namespace {
@@ -34,47 +36,55 @@ Status createStream(State& state, Request<protocol::StreamCreate>& request) {
 
 Status destroyStream(State& state, Request<protocol::StreamDestroy>& request) {
   if (request.stream <= protocol::kPerThreadStream) return Status::InvalidResourceHandle;
+  Capture* capture = state.captures->of(request.call.stream);
+  if (capture != nullptr && capture->origin == request.call.stream) state.captures->end(*capture);
   state.schedule.removeStream(request.call.stream);
   return Status::Success;
 }
 
 Status synchronizeStream(State& state, Request<protocol::StreamSync>& request) {
+  if (const auto refusal = state.captures->refusalOfWait(request.call)) return *refusal;
   return state.waitFor(state.schedule.endOf(request.call.stream));
 }
 
 Status queryStream(State& state, Request<protocol::StreamQuery>& request) {
+  if (const auto refusal = state.captures->refusalOfWait(request.call)) return *refusal;
   return poll(state, state.schedule.endOf(request.call.stream));
 }
 
 Status makeStreamWait(State& state, Request<protocol::StreamWait>& request) {
+  if (const auto kept = captureWait(state, request.call, request.event, request.external != 0)) {
+    return *kept;
+  }
   const std::optional<Point>& recorded = state.events.at(request.event).recorded;
   if (recorded) state.schedule.addPoint(request.call.stream, state.now, *recorded);
   return Status::Success;
 }
 
 Status hintStream(State& state, Request<protocol::StreamHint>& request) {
+  if (const auto refusal = state.captures->refusalOfUncapturable(request.call)) return *refusal;
   state.schedule.addPoint(request.call.stream, state.now);
   return Status::Success;
 }
 
-// A callback may use what came before it, and may tell any thread so in ways that we cannot see.
 Status beginCallback(State& state, Request<protocol::Callback>& request) {
-  state.schedule.stopWatching(state.schedule.addPoint(request.call.stream, state.now));
-  state.flushPrinted();
-  request.reply.value = static_cast<std::uint64_t>(state.fault);
-  const std::uint32_t thread = request.call.thread;
-  state.inHostFunction[thread] = std::exchange(state.lastErrors[thread], Status::Success);
+  Call& call = request.call;
+  if (const auto kept = captureHostFunction(state, call, request.function, request.data)) {
+    request.reply.captured = 1;
+    return *kept;
+  }
+  state.beginHostFunction(call.thread, state.schedule.addPoint(call.stream, state.now));
+  request.reply.fault = static_cast<std::uint64_t>(state.fault);
   return Status::Success;
 }
 
-// It has run on the caller's thread here, but has one of its own on a real machine.
 Status endCallback(State& state, Request<protocol::CallbackEnd>& request) {
-  const auto caller = state.inHostFunction.extract(request.call.thread);
-  if (caller) state.lastErrors[caller.key()] = caller.mapped();
+  state.endHostFunction(request.call.thread);
   return Status::Success;
 }
 
-Status synchronizeDevice(State& state, Request<protocol::DeviceSync>& /*request*/) {
+Status synchronizeDevice(State& state, Request<protocol::DeviceSync>& request) {
+  if (const auto refusal = state.captures->refusalOfDeviceWait(request.call)) return *refusal;
   return state.waitFor(state.schedule.everything());
 }
 
@@ -91,23 +101,24 @@ Status destroyEvent(State& state, Request<protocol::EventDestroy>& request) {
 }
 
 Status recordEvent(State& state, Request<protocol::EventRecord>& request) {
-  Event& event = state.events.at(request.event);
-  const Point& point =
-      event.recorded.emplace(state.schedule.addPoint(request.call.stream, state.now));
-  event.logIndex = state.log.size();
-  event.entry = state.schedule.lastEntryOf(request.call.stream);
-  event.asked = false;
-  request.call.device = {point.time, point.time};
+  if (const auto kept = captureRecord(state, request.call, request.event, request.external != 0)) {
+    return *kept;
+  }
+  state.record(state.events.at(request.event), request.call);
   return Status::Success;
 }
 
 Status synchronizeEvent(State& state, Request<protocol::EventSync>& request) {
-  const std::optional<Point>& recorded = state.events.at(request.event).recorded;
+  const Event& event = state.events.at(request.event);
+  if (const auto refusal = state.captures->refusalOfWait(request.call, event)) return *refusal;
+  const std::optional<Point>& recorded = event.recorded;
   return recorded ? state.waitFor(*recorded) : Status::Success;
 }
 
 Status queryEvent(State& state, Request<protocol::EventQuery>& request) {
-  const std::optional<Point>& recorded = state.events.at(request.event).recorded;
+  const Event& event = state.events.at(request.event);
+  if (const auto refusal = state.captures->refusalOfWait(request.call, event)) return *refusal;
+  const std::optional<Point>& recorded = event.recorded;
   return recorded ? poll(state, *recorded) : Status::Success;
 }
 
@@ -116,6 +127,11 @@ Status elapsedTime(State& state, Request<protocol::EventElapsed>& request) {
   if (!state.hasEvent(request.start, call) || !state.hasEvent(request.stop, call))
     return Status::InvalidResourceHandle;
   Event &start = state.events.at(request.start), &stop = state.events.at(request.stop);
+  for (const std::uint64_t capture : {start.capture, stop.capture}) {
+    if (capture == 0) continue;
+    return state.captures->withId(capture) != nullptr ? Status::CapturedEvent
+                                                      : Status::InvalidValue;
+  }
   if (!start.recorded || !stop.recorded || !start.timed || !stop.timed)
     return Status::InvalidResourceHandle;
   state.notify(&Check::onElapsedTime, call, start, stop);

@@ -26,6 +26,8 @@ class Check {
   virtual void onRelease(const Call& /*call*/, AllocationRecord& /*record*/) {}
   virtual void onReset() {}  // before anything is released
 
+  // It has been accepted, but only becomes a node of a graph.
+  virtual void onKeep(const Call& /*call*/, const Operation& /*operation*/) {}
   // An accepted operation gives these four in turn. Allocating or freeing in a stream's order gives
   // only onQueue, at which the work is not yet in the schedule.
   virtual void beforeRun(const Call& /*call*/, const Operation& /*operation*/) {}
@@ -33,6 +35,9 @@ class Check {
   // What the device found in a kernel, which a check may add evidence to.
   virtual void onKernelFinding(const Work& /*work*/, Finding& /*finding*/) {}
   virtual void afterRun(const Call& /*call*/, const Operation& /*operation*/) {}
+
+  // Host code has used a value of the array that nothing wrote. A check may add evidence.
+  virtual void onUnwritten(const device::Allocation& /*array*/, Finding& /*finding*/) {}
 
   // The host has learnt that all before the point has finished.
   virtual void onWait(const Point& /*point*/) {}

@@ -21,6 +21,8 @@ const char* errorForArguments(Status status) {
     case Status::HostMemoryNotRegistered: return "cudaErrorHostMemoryNotRegistered";
     case Status::NotPermitted: return "cudaErrorNotPermitted";
     case Status::NotSupported: return "cudaErrorNotSupported";
+    case Status::InvalidDeviceFunction: return "cudaErrorInvalidDeviceFunction";
+    case Status::CapturedEvent: return "cudaErrorCapturedEvent";
     default: return nullptr;
   }
 }
@@ -29,6 +31,7 @@ Message adviceFor(const Call& call) {
   if (call.status == Status::NotPermitted) return msg("call.advice.host-function");
   if (call.status == Status::InvalidDevice) return msg("call.advice.device");
   if (call.status == Status::InvalidResourceHandle) return msg("call.advice.handle");
+  if (call.status == Status::CapturedEvent) return msg("capture.advice.outside");
   if (call.name == "cudaDeviceSetLimit") return msg("call.advice.limit");
   return msg("call.advice.arguments");
 }

@@ -28,7 +28,7 @@ class FillValues : public Check {
 
   void afterRun(const Call& call, const Operation& operation) override {
     const auto* fill = std::get_if<Fill>(&operation);
-    if (fill == nullptr || isMeantAsByte(fill->value)) return;
+    if (fill == nullptr || fill->elementSize != 1 || isMeantAsByte(fill->value)) return;
     const std::uint64_t size = state_.elementSizeOf(*fill->to.allocation);
     if (size < 2 || fill->width < size) return;
     const std::uint8_t byte = fill->value & 0xff;

@@ -30,6 +30,11 @@ class Leaks : public Check {
  public:
   using Check::Check;
 
+  // A graph's node allocates the same memory again.
+  void onAllocate(const Call& /*call*/, AllocationRecord& record) override {
+    excused_.erase(&record);
+  }
+
   // Where it is done wrongly, that is the mistake to report.
   void onFreeAttempt(const AllocationRecord& record) override {
     excused_.insert(&record);

@@ -6,6 +6,8 @@
 
 #include "cuda/calls/request.h"
 #include "cuda/checks/check.h"
+#include "cuda/graphs/graphs.h"
+#include "cuda/graphs/replay.h"
 #include "cuda/protocol/watch.h"
 
 namespace gridstride::cuda {
@@ -21,6 +23,7 @@ struct Conflict {
 };
 
 Message streamOf(const Work& work) {
+  if (work.graphLaunch != 0) return msg("graph.a-launch");
   if (work.stream == kDefaultStream) return msg("sync.default-stream");
   return msg("sync.stream", {{"number", work.stream}});
 }
@@ -39,8 +42,25 @@ Finding findingOf(const Conflict& conflict) {
   return finding;
 }
 
+Finding betweenNodes(const Work& work, const Conflict& conflict) {
+  const Work& other = *conflict.other;
+  Finding finding = findingOf(conflict);
+  finding.message =
+      msg("graph.missing-edge", {{"element", conflict.element},
+                                 {"use", keyOf(work.kind, conflict.kind)},
+                                 {"work", other.what},
+                                 {"otherUse", keyOf(other.kind, conflict.otherKind)}});
+  finding.where = work.where;
+  finding.details = {msg("graph.no-path", {{"work", work.what}, {"other", other.what}})};
+  finding.advice = msg("graph.advice.edge");
+  relate(finding, other.where, msg("graph.role.other-node"));
+  return finding;
+}
+
 Finding betweenStreams(const Work& work, const Conflict& conflict) {
   const Work& other = *conflict.other;
+  if (work.graphLaunch != 0 && work.graphLaunch == other.graphLaunch)
+    return betweenNodes(work, conflict);
   const bool withDefault = work.stream == kDefaultStream || other.stream == kDefaultStream;
   Finding finding = findingOf(conflict);
   finding.message =
@@ -57,6 +77,7 @@ Finding betweenStreams(const Work& work, const Conflict& conflict) {
   if (other.staged) finding.details.push_back(msg("sync.staged-upload", {{"work", other.what}}));
   finding.advice = msg("sync.advice.streams");
   relate(finding, other.where, msg("sync.role.other-stream"));
+  relate(finding, other.graphLaunchedAt, msg("graph.role.launch"));
   return finding;
 }
 
@@ -69,9 +90,13 @@ Finding withHost(const Conflict& conflict, const SourceLine& where) {
                                          {"work", work.what},
                                          {"otherReads", conflict.otherKind == AccessKind::Read}});
   finding.where = where ? where : work.where;
-  finding.details = {msg("sync.host-goes-on", {{"work", work.what}, {"stream", streamOf(work)}})};
+  finding.details = {
+      work.graphLaunch != 0
+          ? msg("graph.host-goes-on", {{"work", work.what}})
+          : msg("sync.host-goes-on", {{"work", work.what}, {"stream", streamOf(work)}})};
   finding.advice = where ? msg("sync.advice.host") : msg("sync.advice.caller");
   if (where) relate(finding, work.where, msg("sync.role.unfinished"));
+  relate(finding, work.graphLaunchedAt, msg("graph.role.launch"));
   return finding;
 }
 
@@ -98,7 +123,7 @@ class MissingSync : public Check {
     for (const Work* work : watched) {
       const auto conflict = conflictWith(*work, write ? AccessKind::Write : AccessKind::Read, used);
       if (!conflict) continue;
-      state_.report(withHost(*conflict, where));
+      state_.report(ofHostCode(*conflict, where));
       // The host's further uses until it does wait have the same cause.
       for (Work* each : watched) state_.schedule.stopWatching(*each);
       return;
@@ -106,7 +131,7 @@ class MissingSync : public Check {
   }
 
   void onRelease(const Call& call, AllocationRecord& record) override {
-    if (record.pooled && !call.async) checkPooledFree(call, *record.allocation);
+    if (record.pool != 0 && !call.async) checkPooledFree(call, *record.allocation);
     onResume();
   }
 
@@ -125,6 +150,17 @@ class MissingSync : public Check {
   }
 
  private:
+  // It may be the function of a node in the same graph.
+  Finding ofHostCode(const Conflict& conflict, const SourceLine& where) const {
+    for (const auto& [thread, replay] : state_.graphs->replays) {
+      if (replay->number() != conflict.other->graphLaunch || !replay->hostNodeAt()) continue;
+      Finding finding = betweenNodes({.what = msg("graph.host-node"), .where = where}, conflict);
+      relate(finding, replay->hostNodeAt(), msg("graph.role.this-node"));
+      return finding;
+    }
+    return withHost(conflict, where);
+  }
+
   std::optional<Conflict> conflictWith(const Work& other, AccessKind kind, const RangeSet& used) {
     for (const AccessKind otherKind : {AccessKind::Write, AccessKind::Atomic, AccessKind::Read}) {
       if (!conflicts(kind, otherKind)) continue;
@@ -165,7 +201,8 @@ class MissingSync : public Check {
       if (clash.where) {
         finding.where = clash.where;
         finding.thread = shape.threadOf(clash.block, clash.thread);
-        relate(finding, kernel.where, msg("sync.role.launch"));
+        relate(finding, kernel.where,
+               kernel.graphLaunch != 0 ? msg("graph.role.this-node") : msg("sync.role.launch"));
       }
       return state_.report(std::move(finding));
     }

@@ -263,6 +263,7 @@ Finding UndefinedValues::neverWritten(const Source& source, std::uint64_t addres
       msg("host.uses-unwritten",
           {{"element", element}, {"part", state_.elementSizeOf(allocation) > sizeof(double)}});
   if (!source.carrier.empty()) finding.details = {msg("host.brought", {{"call", source.carrier}})};
+  state_.notify(&Check::onUnwritten, allocation, finding);
   relate(finding, source.carriedAt, msg("host.role.copy"));
   relate(finding, allocation.label.allocatedAt, msg("allocation.role.allocation"));
   return finding;

@@ -45,10 +45,17 @@ struct Extras {
 // By cuInit, or by any call of the runtime.
 inline std::atomic<bool> driverStarted;
 
+// The program's call, while that makes another of the stand-in's.
+inline thread_local std::string_view outerCall;
+// The program has called a function whose name ends in _ptds or _ptsz.
+inline thread_local bool perThreadStream = false;
+
 template <class Request>
 Result<Request> ask(std::string_view name, const Request& request, const Extras& extras = {}) {
   if (name.substr(0, 4) == "cuda") driverStarted = true;
   Header header = pack(request);
+  if (!outerCall.empty()) name = outerCall;
+  header.perThreadStream = perThreadStream;
   name.substr(0, name.find("_v2")).copy(header.name, sizeof header.name - 1);
   header.size = extras.payload.size();
   header.file = extras.file;

@@ -65,6 +65,29 @@ constexpr ErrorText kErrors[] = {
     {NAMED(cudaErrorNotSupported), "operation not supported"},
     {NAMED(cudaErrorInvalidClusterSize),
      "a kernel launch error has occurred due to cluster misconfiguration"},
+    {NAMED(cudaErrorOperatingSystem), "OS call failed or operation not supported on this OS"},
+#if CUDART_VERSION >= 12030
+    {NAMED(cudaErrorLossyQuery), "attempted introspection would be semantically lossy"},
+#endif
+    {NAMED(cudaErrorStreamCaptureUnsupported), "operation not permitted when stream is capturing"},
+    {NAMED(cudaErrorStreamCaptureInvalidated),
+     "operation failed due to a previous error during capture"},
+    {NAMED(cudaErrorStreamCaptureMerge),
+     "operation would result in a merge of separate capture sequences"},
+    {NAMED(cudaErrorStreamCaptureUnmatched),
+     "capture was not ended in the same stream as it began"},
+    {NAMED(cudaErrorStreamCaptureUnjoined), "capturing stream has unjoined work"},
+    {NAMED(cudaErrorStreamCaptureIsolation),
+     "dependency created on uncaptured work in another stream"},
+    {NAMED(cudaErrorStreamCaptureImplicit),
+     "operation would make the legacy stream depend on a capturing blocking stream"},
+    {NAMED(cudaErrorCapturedEvent),
+     "operation not permitted on an event last recorded in a capturing stream"},
+    {NAMED(cudaErrorStreamCaptureWrongThread),
+     "attempt to terminate a thread-local capture sequence from another thread"},
+    {NAMED(cudaErrorGraphExecUpdateFailure),
+     "the graph update was not performed because it included changes which violated constraints "
+     "specific to instantiated graph update"},
     {NAMED(cudaErrorUnknown), "unknown error"},
 };
 

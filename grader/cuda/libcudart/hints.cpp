@@ -53,8 +53,9 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
   const auto memory = ask(__func__, PointerInfo{word(pointer)});
   const bool whole = memory.kind == Memory::Managed && memory.base == word(pointer) &&
                      (size == 0 || size == memory.bytes);
-  const bool possible = flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
-                        (flags == cudaMemAttachSingle && word(stream) > kLegacyStream);
+  const bool possible =
+      flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+      (flags == cudaMemAttachSingle && (word(stream) > kLegacyStream || perThreadStream));
   if (!whole || !possible) return refuse(__func__);
   return ask(__func__, StreamHint{{word(stream)}});
 }

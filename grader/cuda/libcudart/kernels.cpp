@@ -66,7 +66,7 @@ Result<FindKernel> findKernel(const char* name, const void* function,
                               std::span<Word> parameterSizes = {}) {
   const auto found = registry().kernels.find(function);
   const Entity entity = found != registry().kernels.end() ? found->second : Entity{};
-  return ask(name, FindKernel{entity.module},
+  return ask(name, FindKernel{entity.module, word(function)},
              {.payload = entity.name, .replyPayload = std::as_writable_bytes(parameterSizes)});
 }
 
@@ -78,6 +78,7 @@ cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block
   std::vector<Word> sizes(kMostParameters);
   const auto found = findKernel(name, function, sizes);
   if (found != cudaSuccess) return found;
+  if (arguments == nullptr && found.payloadBytes != 0) return refuse(name);
   std::string bytes;
   for (std::size_t i = 0; i < std::min(found.payloadBytes / sizeof(Word), sizes.size()); ++i) {
     bytes.append(static_cast<const char*>(arguments[i]), sizes[i]);
@@ -119,6 +120,8 @@ extern "C" {
 
 // Called by the definitions that cuda/cuda_library.cpp generates for all other calls.
 void gridstrideLacks(const char* name) { lacks(name); }
+// And by those that it generates for the per-thread default stream.
+void gridstrideUsePerThreadStream(bool on) { perThreadStream = on; }
 
 void** __cudaRegisterFatBinary(void*) { return reinterpret_cast<void**>(++registry().modules); }
 void __cudaRegisterFatBinaryEnd(void**) {}

@@ -89,6 +89,14 @@ cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
                   {.kind = Memory::StreamOrdered, .bytes = size, .stream = word(stream)});
 }
 
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+  if (pool == nullptr) return refuse(__func__);
+  return allocate(
+      __func__, pointer,
+      {.kind = Memory::StreamOrdered, .bytes = size, .stream = word(stream), .pool = word(pool)});
+}
+
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return allocateRows(__func__, pointer, pitch, width, height);
 }

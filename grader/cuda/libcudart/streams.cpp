@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "cuda/libcudart/call.h"
+#include "cuda/protocol/graphs.h"
 
 using namespace gridstride::stand_in;
 
@@ -38,19 +39,12 @@ cudaError_t createStream(const char* name, cudaStream_t* stream, unsigned flags,
   return status;
 }
 
-// The one flag of waiting for an event, or of recording one, is for a stream that is being
-// captured.
-cudaError_t refuseEventFlags(const char* name, unsigned flags) {
-  return report(name,
-                flags == cudaEventWaitExternal ? cudaErrorIllegalState : cudaErrorInvalidValue);
-}
-
 // The simulator has done the stream's work by now, so the function's turn has come.
 template <class Function>
-cudaError_t runInStream(const char* name, cudaStream_t stream, Function function) {
-  const auto reply = ask(name, Callback{{word(stream)}});
-  if (reply != cudaSuccess) return reply;
-  function(static_cast<cudaError_t>(reply.value));
+cudaError_t runInStream(const char* name, const Callback& request, Function function) {
+  const auto reply = ask(name, request);
+  if (reply != cudaSuccess || reply.captured != 0) return reply;
+  function(static_cast<cudaError_t>(reply.fault));
   return ask(name, CallbackEnd{});
 }
 
@@ -95,25 +89,30 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
-  if (flags != 0) return refuseEventFlags(__func__, flags);
-  return ask(__func__, StreamWait{{word(stream)}, {word(event)}});
+  if (flags > cudaEventWaitExternal) return refuse(__func__);
+  return ask(__func__, StreamWait{{word(stream)}, {word(event)}, flags});
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status) {
-  return give(__func__, status, cudaStreamCaptureStatusNone);
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  if (status == nullptr) return refuse(__func__);
+  const auto info = ask(__func__, CaptureInfo{{word(stream)}});
+  if (info == cudaSuccess) *status = static_cast<cudaStreamCaptureStatus>(info.captureStatus);
+  return info;
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned flags) {
   if (callback == nullptr || flags != 0) return refuse(__func__);
-  return runInStream(__func__, stream, [&](cudaError_t status) { callback(stream, status, data); });
+  return runInStream(__func__, {{word(stream)}},
+                     [&](cudaError_t status) { callback(stream, status, data); });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   if (function == nullptr) return refuse(__func__);
-  return runInStream(__func__, stream, [&](cudaError_t status) {
-    if (status == cudaSuccess) function(data);
-  });
+  return runInStream(__func__, {{word(stream)}, word(function), word(data)},
+                     [&](cudaError_t status) {
+                       if (status == cudaSuccess) function(data);
+                     });
 }
 
 cudaError_t cudaDeviceSynchronize() { return ask(__func__, DeviceSync{}); }
@@ -141,8 +140,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-  if (flags != 0) return refuseEventFlags(__func__, flags);
-  return ask(__func__, EventRecord{{word(event)}, {word(stream)}});
+  if (flags > cudaEventRecordExternal) return refuse(__func__);
+  return ask(__func__, EventRecord{{word(event)}, {word(stream)}, flags});
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {

@@ -1,8 +1,11 @@
 #include "cuda/operations/operation.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "cuda/checks/check.h"
+#include "cuda/graphs/captures.h"
+#include "cuda/graphs/graphs.h"
 #include "cuda/operations/steps.h"
 
 namespace gridstride::cuda {
@@ -27,10 +30,17 @@ Engine engineOf(const Call& call) {
 
 Status check(State& state, const Call& call, const Operation& operation) {
   const auto judge = [&](const auto& each) { return verdictOn(state, call, each); };
-  return deliver(state, call, std::visit(judge, operation));
+  Verdict verdict = std::visit(judge, operation);
+  // What a graph allocates exists only when it runs, and then this is asked again.
+  if (state.graphs->hasMemory && call.graphLaunch == 0 && state.captures->keeps(call.stream) &&
+      std::ranges::count(verdict.findings, Code::UseAfterFree, &Finding::code) != 0) {
+    return Status::Success;
+  }
+  return deliver(state, call, std::move(verdict));
 }
 
 Status enqueue(State& state, Call& call, const Operation& operation) {
+  if (const auto kept = state.captures->keep(call, operation)) return *kept;
   if (state.fault != Status::Success) return Status::Success;
   state.notify(&Check::beforeRun, call, operation);
   Work work = Work::of(call);

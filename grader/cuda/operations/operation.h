@@ -36,7 +36,8 @@ struct Copy {
 struct Fill {
   Side to;
   std::uint64_t width = 0, height = 0;
-  int value = 0;  // of which only the lowest byte counts
+  int value = 0;  // of which only the lowest `elementSize` bytes count
+  std::uint64_t elementSize = 1;
 };
 
 struct Launch {
@@ -60,7 +61,8 @@ using Operation = std::variant<Copy, Fill, Launch>;
 Status check(State& state, const Call& call, const Operation& operation);
 
 // Runs an operation that check() has accepted and gives it its place in the call's stream, unless
-// the device has failed. The host does not wait.
+// the device has failed. The host does not wait. In a stream that is being captured, it is only
+// kept, to be checked and queued at each launch of the graph.
 Status enqueue(State& state, Call& call, const Operation& operation);
 
 }  // namespace gridstride::cuda

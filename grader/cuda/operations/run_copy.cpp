@@ -63,6 +63,17 @@ const Side* moveRow(State& state, const Copy& copy, std::uint64_t row, std::uint
   return nullptr;
 }
 
+void fillElements(device::Allocation& memory, std::uint64_t offset, std::uint64_t size,
+                  const Fill& fill) {
+  if (fill.elementSize == 1 || fill.value == 0) {
+    return memory.fill(offset, size, static_cast<std::byte>(fill.value));
+  }
+  const std::span<std::byte> bytes = memory.overwrite(offset, size);
+  for (std::uint64_t i = 0; i < size; ++i) {
+    bytes[i] = static_cast<std::byte>(fill.value >> (8 * (i % fill.elementSize)));
+  }
+}
+
 }  // namespace
 
 Verdict run(State& state, Call& call, const Copy& copy, Work& work) {
@@ -91,7 +102,7 @@ Verdict run(State& state, Call& call, const Fill& fill, Work& work) {
   for (const Range& row : work.footprint[AccessKind::Write].ranges()) {
     const std::uint64_t offset = device::Address{row.begin} - memory.base();
     const std::uint64_t size = row.end - row.begin;
-    memory.fill(offset, size, static_cast<std::byte>(fill.value));
+    fillElements(memory, offset, size, fill);
     if (fill.to.registered) state.channel.write(row.begin, memory.bytes().subspan(offset, size));
   }
   return {};

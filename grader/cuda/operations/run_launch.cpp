@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/machine_memory.h"
+#include "cuda/graphs/graphs.h"
 #include "cuda/operations/launch_refusal.h"
 #include "cuda/operations/repeats.h"
 #include "cuda/operations/steps.h"
@@ -88,6 +89,7 @@ Simulation simulate(State& state, const Launch& operation, const SourceLine& whe
     cut = cut || state.printed.size() + text.size() > room;
     if (!cut) state.printed += text;
   };
+  launch.conditionsSet = &state.graphs->conditionsSet;
   const std::vector<device::Allocation*> memory = liveMemory(state);
   const LaunchContext context{kernel.name, *kernel.code, launch, memory};
   if (state.options.beforeLaunch) state.options.beforeLaunch(context);

@@ -14,7 +14,8 @@ namespace {
 bool namesClockOrHeap(const ptx::Operand& operand) {
   const std::string& name = operand.name;
   return name.starts_with("%clock") || name.starts_with("%globaltimer") || name == "malloc" ||
-         name == "free" || std::ranges::any_of(operand.elements, namesClockOrHeap);
+         name == "free" || name == "cudaGraphSetConditional" ||
+         std::ranges::any_of(operand.elements, namesClockOrHeap);
 }
 
 }  // namespace

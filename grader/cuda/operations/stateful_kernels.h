@@ -4,8 +4,8 @@
 
 namespace gridstride::cuda {
 
-// Whether the kernel, or anything that it may call, reads a clock or calls malloc or free. What it
-// does then depends on the launches before it, whatever memory holds.
+// Whether the kernel, or anything that it may call, reads a clock, calls malloc or free, or sets a
+// graph's condition. What it reads or changes is then more than memory.
 bool usesClockOrHeap(const ptx::Module& module, const ptx::Function& kernel);
 
 }  // namespace gridstride::cuda

@@ -36,6 +36,7 @@ struct Allocate {
   Word bytes, pointer, stream;  // `pointer` is where the address goes
   Word flags;                   // of pinned memory
   Word rowBytes, pitch;         // of pitched memory
+  Word pool;                    // of stream-ordered memory; 0 for the current one
   using Reply = Value;
   bool valid() const { return kind != Memory::Pageable && kind <= Memory::StreamOrdered; }
 };
@@ -74,6 +75,8 @@ struct Fill {
   Word value, width, height;
   Flag async;
   Word stream;
+  Word elementSize;  // of a memset node; `width` is still in bytes
+  bool valid() const { return elementSize <= 4; }
 };
 
 // A module is numbered by the order of registration. The payload of the next three is a name.
@@ -91,7 +94,7 @@ struct Extent {
   Word x, y, z;
 };
 struct FindKernel {
-  Word module;
+  Word module, hostFunction;
   struct Reply {  // payload: each parameter's size as a Word
     Word kernel, staticSharedBytes, maxThreads, architecture, dynamicSharedLimit;
     Extent cluster;  // as declared; all 0 if it is not
@@ -143,10 +146,16 @@ struct StreamCreate {
 struct StreamDestroy : OnStream {};
 struct StreamSync : OnStream {};
 struct StreamQuery : OnStream {};
-struct StreamWait : OnStream, OnEvent {};
+struct StreamWait : OnStream, OnEvent {
+  Flag external;  // it is to be a node of the graph that is being captured
+};
 struct StreamHint : OnStream {};  // work that touches nothing, such as a prefetch
 struct Callback : OnStream {      // a host function is about to run
-  using Reply = Value;            // the status to give it
+  Word function, data;            // if it can be captured
+  struct Reply {
+    Word fault;     // the status to give it
+    Flag captured;  // so it does not run now
+  };
 };
 struct CallbackEnd {};
 struct DeviceSync {};
@@ -155,7 +164,9 @@ struct EventCreate {
   using Reply = Value;
 };
 struct EventDestroy : OnEvent {};
-struct EventRecord : OnEvent, OnStream {};
+struct EventRecord : OnEvent, OnStream {
+  Flag external;  // as for StreamWait
+};
 struct EventSync : OnEvent {};
 struct EventQuery : OnEvent {};
 struct EventElapsed {

@@ -33,6 +33,7 @@ struct Header {
   std::uint64_t endsRequest = 0;     // it is a reply or a command, and no directive
   std::uint64_t hostSteps = 0;
   std::uint64_t busyNanoseconds = 0;  // the host code's processor time since the last request
+  Flag perThreadStream = 0;           // the call is one for which stream 0 is the thread's own
   Word body[18] = {};
   char name[56] = {};  // of the call
 };

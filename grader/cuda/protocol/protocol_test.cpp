@@ -62,9 +62,9 @@ TEST(Protocol, ServesAWellBehavedWorker) {
 }
 
 TEST(Protocol, RejectsWhatNoStandInWouldSay) {
-  const Script hugePayload =
-      Script{ScriptedWorker::kRaw, sizeof(protocol::Header), 0, 0, 0, 0, 0, 0, 0, 64} +
-      Script(sizeof(protocol::Header) - 8);
+  const Script hugePayload = Script{ScriptedWorker::kRaw, 8, 0, 0, 0, 0, 0, 0, 0, 64} +
+                             Script{ScriptedWorker::kRaw, sizeof(protocol::Header) - 8} +
+                             Script(sizeof(protocol::Header) - 8);
   for (const Script& script : {
            message<protocol::Nothing>({}),
            message<protocol::Done>({}),

@@ -16,12 +16,12 @@ std::uint64_t finishedOf(StreamId stream, const Point& point) {
   return found != point.finished.end() ? found->second : 0;
 }
 
+}  // namespace
+
 bool isBefore(const Entry& entry, const Point& point) {
   return entry.position <= finishedOf(entry.stream, point) ||
          entry.impliedBy <= finishedOf(kDefaultStream, point);
 }
-
-}  // namespace
 
 Footprint footprintOf(std::span<const Work* const> works) {
   Footprint all;
@@ -39,6 +39,11 @@ Footprint footprintOf(std::span<const Work* const> works) {
 StreamId Schedule::addStream(bool blocking) {
   streams_[++lastStream_].blocking = blocking;
   return lastStream_;
+}
+
+StreamId Schedule::addHiddenStream() {
+  streams_[nextHidden_].blocking = false;
+  return nextHidden_++;
 }
 
 void Schedule::removeStream(StreamId stream) {

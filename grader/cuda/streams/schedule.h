@@ -12,7 +12,7 @@
 namespace gridstride::cuda {
 
 using StreamId = std::uint32_t;
-inline constexpr StreamId kDefaultStream = 0;
+inline constexpr StreamId kDefaultStream = 0, kFirstHiddenStream = 1U << 31;
 
 // A moment in the order of device work: what is certain to be finished by then.
 struct Point {
@@ -29,6 +29,8 @@ struct Entry {
   std::uint64_t impliedBy = UINT64_MAX;
 };
 
+bool isBefore(const Entry& entry, const Point& point);
+
 // Something queued in a stream.
 struct Work {
   Message what;  // "the kernel scale", "cudaMemcpyAsync"
@@ -42,13 +44,17 @@ struct Work {
   std::vector<FootprintTracker::Clash> clashes;  // of a kernel, with work in other streams
   FootprintTracker::Lines firstLines;            // of a kernel
   bool staged = false;  // an upload of pageable memory, by a call that seems to wait for it
+  std::uint32_t graphLaunch = 0;  // as the call's
+  SourceLine graphLaunchedAt;
 
   static Work of(const Call& call) {
     return {.what = Message::plain(call.name),
             .where = call.where,
             .stream = call.stream,
             .kind = call.kind,
-            .staged = call.pageable && !call.async && call.direction == Direction::HostToDevice};
+            .staged = call.pageable && !call.async && call.direction == Direction::HostToDevice,
+            .graphLaunch = call.graphLaunch,
+            .graphLaunchedAt = call.graphLaunchedAt};
   }
 };
 
@@ -66,15 +72,18 @@ class Schedule {
 
   // A blocking stream and the default stream wait for each other's earlier work.
   StreamId addStream(bool blocking);
+  StreamId addHiddenStream();  // non-blocking, and not counted among the program's
   void removeStream(StreamId stream);
   void removeAllStreams();  // but the default one; their work must have finished
   bool has(StreamId stream) const;
+  bool isBlocking(StreamId stream) const { return has(stream) && streams_.at(stream).blocking; }
   std::size_t streamCount() const { return streams_.size(); }
 
   Point tailOf(StreamId stream) const;  // what new work in the stream would come after
   // What waiting for the stream waits for. An idle one does not wait for the default stream.
   Point endOf(StreamId stream) const;
   Point everything() const;
+  void join(Point& point, const Point& other) const;
 
   // Unfinished work that may run at the same time as new work in the stream.
   std::vector<const Work*> unorderedWith(StreamId stream) const;
@@ -105,11 +114,9 @@ class Schedule {
     std::deque<Work> unfinished;
   };
 
-  void join(Point& point, const Point& other) const;
-
   std::map<StreamId, Stream> streams_;
   Point known_;  // to the host
-  StreamId lastStream_ = kDefaultStream;
+  StreamId lastStream_ = kDefaultStream, nextHidden_ = kFirstHiddenStream;
   std::array<double, 4> engineFree_ = {};
   bool watchChanged_ = false;
 };

@@ -65,9 +65,9 @@ void overrun(float* out, int n) { out[n] = 1; }
 
 void giveUp() { std::exit(4); }
 
-void useGraphs() {
-  cudaGraph_t graph;
-  cudaGraphCreate(&graph, 0);
+void shareEvent() {
+  cudaIpcEventHandle_t handle;
+  cudaIpcGetEventHandle(&handle, nullptr);
 }
 
 void scribble() {
@@ -124,4 +124,35 @@ int main() {
   cudaDeviceSynchronize();
   std::puts("afterwards");
   return 5;
+}
+
+struct Times {
+  float inStream, inGraph;
+};
+
+Times timeStreamAndGraph() {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  const auto launch = [&](int count) {
+    for (int i = 0; i < count; ++i) scale<<<1, 1, 0, stream>>>(nullptr, 0);
+  };
+  launch(1);
+  cudaGraph_t graph;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  launch(100);
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphExec_t exec;
+  cudaGraphInstantiate(&exec, graph);
+  cudaEvent_t marks[3];
+  for (cudaEvent_t& mark : marks) cudaEventCreate(&mark);
+  cudaEventRecord(marks[0], stream);
+  launch(100);
+  cudaEventRecord(marks[1], stream);
+  cudaGraphLaunch(exec, stream);
+  cudaEventRecord(marks[2], stream);
+  cudaEventSynchronize(marks[2]);
+  Times times;
+  cudaEventElapsedTime(&times.inStream, marks[0], marks[1]);
+  cudaEventElapsedTime(&times.inGraph, marks[1], marks[2]);
+  return times;
 }

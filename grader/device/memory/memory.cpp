@@ -90,6 +90,17 @@ void Memory::release(Allocation& allocation, SourceLine where) {
   live_.erase(&allocation);
 }
 
+bool Memory::renew(Allocation& allocation) {
+  if (allocation.size() > capacity_ - used_) return false;
+  const std::uint64_t version = allocation.version();
+  allocation =
+      Allocation(allocation.kind(), allocation.base(), allocation.size(), allocation.label);
+  allocation.version_ = version + 1;
+  used_ += allocation.size();
+  live_.insert(&allocation);
+  return true;
+}
+
 void Memory::settle() {
   for (Allocation* allocation : live_) allocation->defined_.settle();
 }

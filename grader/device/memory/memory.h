@@ -50,6 +50,9 @@ class Memory {
   Allocation* adopt(MemoryKind kind, Address base, std::span<std::byte> bytes, Label label);
 
   void release(Allocation& allocation, SourceLine where);
+  // Gives released device memory its address again, with undefined contents, as a graph's node does
+  // at each launch. False if it does not fit.
+  bool renew(Allocation& allocation);
 
   // Between launches: notices the allocations that have become wholly defined, which are then
   // smaller and quicker to check.

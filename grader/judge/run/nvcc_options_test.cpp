@@ -70,7 +70,7 @@ TEST(NvccOptions, ThatAreHarmlessDoNot) {
   EXPECT_THAT(
       parse("-O3 -O 2 -G -g -lineinfo -w -m64 -run -o out -L/usr/local/cuda/lib64 -ccbin g++ "
             "-Xptxas -v -Xptxas=-O3,-dlcm=ca -Xcompiler -Wall,-fPIC,-Werror --threads 0 "
-            "--default-stream legacy -Wno-deprecated-gpu-targets --expt-extended-lambda "
+            "-Wno-deprecated-gpu-targets --expt-extended-lambda "
             "--Werror all-warnings --Werror=reorder,all-warnings -Werror=reorder,all-warnings "
             "-diag-suppress 549 -cudart=shared --ptxas-options=-v")
           .compile.flags,
@@ -85,7 +85,7 @@ TEST(NvccOptions, ThatCannotBeHonouredAreNamed) {
   for (const char* line :
        {"-c",           "-dw",          "-ptx",           "-shared",
         "-optf",        "-hls",         "-m32",           "-x c++",
-        "b.o",          "-ltsan",       "-ccbin /tmp/cc", "--default-stream per-thread",
+        "b.o",          "-ltsan",       "-ccbin /tmp/cc", "--default-stream other",
         "-arch=hopper", "-code=sm_100", "-Wl,-z,now",     "-march=native,-fsanitize=address",
         "-std",         "-lib",         "-lto",           "-ltoir",
         "-ldir"}) {

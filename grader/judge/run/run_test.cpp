@@ -283,6 +283,35 @@ int main() {
   EXPECT_THAT(refused.err, HasSubstr("`-ptx`"));
 }
 
+TEST(Run, EachThreadMayHaveADefaultStreamOfItsOwn) {
+  const TempDir folder;
+  const report::Result result = runIn(folder, R"(#include <cstdio>
+    __global__ void set(int* x, int value) { *x = value; }
+    int main() {
+      int *x, seen;
+      cudaMalloc(&x, sizeof *x);
+      cudaGraph_t graph;
+      cudaGraphExec_t exec;
+      cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);
+      set<<<1, 1>>>(x, 7);
+      cudaStreamEndCapture(0, &graph);
+      cudaGraphInstantiate(&exec, graph);
+      cudaGraphLaunch(exec, 0);
+      cudaMemcpy(&seen, x, sizeof seen, cudaMemcpyDeviceToHost);
+      printf("%d", seen);
+      cudaStream_t other;
+      cudaStreamCreate(&other);
+      set<<<1, 1, 0, other>>>(x, 8);
+      cudaMemset(x, 0, sizeof *x);
+      cudaFree(x);
+    })",
+                                      {"--default-stream", "per-thread"});
+  EXPECT_EQ(result.program.value_or(report::ProgramRun{}).output, "7");
+  ASSERT_EQ(result.findings.size(), 1);
+  EXPECT_EQ(result.findings[0].code, Code::MissingSync);
+  EXPECT_EQ(result.findings[0].where.line, 18);
+}
+
 TEST(Run, BuildsForTheHighestArchitectureThatTheCardRuns) {
   const TempDir folder;
   EXPECT_EQ(outputOf(runIn(folder, kPrintsArchitecture,

@@ -46,6 +46,7 @@ const std::vector<Textbook> kTextbooks = {
     {{"tensor.cu"}, {"tensor.cu", "-DN=1088"}},
     {{"tensor.cu", "-DTILED"}, {"tensor.cu", "-DTILED", "-DN=1088"}},
     {{"stencil.cu"}, {"stencil.cu", "-DN=810"}},
+    {{"graph.cu"}, {"graph.cu", "-DSTEPS=5000"}},
     {{"forces.cu"}, {"forces.cu", "-DN=12953"}},
     {{"forces.cu", "-DTILED", "-DN=3072"}, {"forces.cu", "-DTILED", "-DN=9715"}},
     {{"histogram.cu"}, {"histogram.cu", "-DMEGABYTES=640"}},

@@ -137,6 +137,13 @@ struct Call {
   float elapsedMs = 0;
 
   std::uint32_t thread = 0;  // of the host, counted from 1
+
+  // It only added a node to a graph, so its kind is Other. Each time that the node runs, it is
+  // logged as a call of its own, with the name and line of this one, after its cudaGraphLaunch.
+  bool captured = false;
+  // Of a cudaGraphLaunch and its nodes: which launch of a graph it is, from 1, and the line.
+  std::uint32_t graphLaunch = 0;
+  SourceLine graphLaunchedAt;
 };
 
 // How host code gave control back.
@@ -167,7 +174,8 @@ struct TimeModel {
   std::function<double(const Call&)> hostMs;
   // How long the device works on a launch, a copy or a memset. It is given all but the times.
   std::function<double(const Call&)> deviceMs;
-  double hostStepMs = 0;  // for each of Call::hostSteps
+  double hostStepMs = 0;         // for each of Call::hostSteps
+  double instantiateNodeMs = 0;  // of the host, for each node of a graph
 
   // Each load of this number by host code, as a float or a double, counts as more steps.
   struct SlowValue {

@@ -1,4 +1,4 @@
-// printf, assert, malloc and free in a kernel.
+// printf, assert, malloc, free and cudaGraphSetConditional in a kernel.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -133,16 +133,25 @@ std::uint64_t releaseMemory(const Caller& caller) {
   return 0;
 }
 
+std::uint64_t setCondition(const Caller& caller) {
+  if (auto* conditions = caller.cursor.execution.launch.conditionsSet) {
+    (*conditions)[caller.argument(0)] = caller.argument(1);
+  }
+  return 0;
+}
+
 struct SystemFunction {
   std::string_view name;
   std::size_t arguments;
   std::uint64_t (*run)(const Caller&);
 };
 
-constexpr std::array<SystemFunction, 4> kFunctions = {{{"vprintf", 2, print},
-                                                       {"__assertfail", 5, failAssertion},
-                                                       {"malloc", 1, allocate},
-                                                       {"free", 1, releaseMemory}}};
+constexpr std::array<SystemFunction, 5> kFunctions = {
+    {{"vprintf", 2, print},
+     {"__assertfail", 5, failAssertion},
+     {"malloc", 1, allocate},
+     {"free", 1, releaseMemory},
+     {"cudaGraphSetConditional", 2, setCondition}}};
 
 }  // namespace
 
