@@ -24,6 +24,7 @@ endfunction()
 
 gridstride_find_library(lib::archive archive.h archive)
 gridstride_find_library(lib::dw elfutils/libdwfl.h dw elf)
+gridstride_find_library(lib::eigen eigen3/Eigen/Core)
 gridstride_find_library(lib::ffi ffi.h ffi)
 gridstride_find_library(lib::pugixml pugixml.hpp pugixml)
 gridstride_find_library(lib::seccomp seccomp.h seccomp)

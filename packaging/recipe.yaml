@@ -38,6 +38,7 @@ requirements:
     - if: x86_64
       then: cmark-gfm
     - cpp-httplib <0.53
+    - eigen 3.4.*
     - elfutils
     - fmt <13
     - gtest 1.*

@@ -7,6 +7,8 @@ sources=(CMakeLists.txt cmake grader)
 
 # shellcheck source=bin/lib/install.sh
 source "$root/bin/lib/install.sh"
+# shellcheck source=bin/lib/nvidia_libraries.sh
+source "$root/bin/lib/nvidia_libraries.sh"
 
 # One set-up at a time. The kernel frees the lock however its holder ends.
 lock() {
@@ -120,6 +122,14 @@ ensure_grader() {
     fi
     mv "$draft" "$stamp"
   fi
+  unlock
+}
+
+# ensure_fetched NAME-headers|NAME-library
+ensure_fetched() {
+  lock
+  install_tools
+  "fetch_${1##*-}" "${1%-*}"
   unlock
 }
 

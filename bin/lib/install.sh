@@ -10,7 +10,7 @@ apt_libraries=(
   libdw-dev:elfutils/libdwfl.h libffi-dev:ffi.h libfmt-dev:fmt/core.h libgmock-dev:gmock/gmock.h
   libgtest-dev:gtest/gtest.h libicu-dev:unicode/messagepattern.h libpugixml-dev:pugixml.hpp
   libseccomp-dev:seccomp.h libssl-dev:openssl/evp.h libyaml-cpp-dev:yaml-cpp/yaml.h
-  nlohmann-json3-dev:nlohmann/json.hpp
+  libeigen3-dev:eigen3/Eigen/Core nlohmann-json3-dev:nlohmann/json.hpp
 )
 
 case $(uname -m) in
@@ -20,7 +20,7 @@ esac
 conda_packages=(
   cuda-nvcc-impl "gxx_impl_$conda_platform=14" "sysroot_$conda_platform>=2.28" "cmake>=3.22" ninja
   cli11=2 "cpp-httplib<0.53" elfutils "fmt<13" gtest=1 icu libarchive libffi libseccomp
-  nlohmann_json=3 openssl=3 pugixml yaml-cpp
+  eigen=3.4 nlohmann_json=3 openssl=3 pugixml yaml-cpp
 )
 if [[ $conda_platform == linux-64 ]]; then conda_packages+=(cmark-gfm); fi
 
@@ -78,14 +78,16 @@ apt_offers() {
     sed -n 's/^ *Candidate: \([0-9]*:\)\{0,1\}\([0-9]\)/\2/p')"
 }
 
-may_use_sudo() {
+# agrees QUESTION. No, where there is nobody to ask.
+agrees() {
   local answer
-  has sudo || return 1
   [[ ${GRIDSTRIDE_YES-} == 1 ]] && return
   [[ -t 2 ]] && (: </dev/tty) 2>/dev/null || return 1
-  read -r -p "gridstride: install these with sudo apt-get? $* [Y/n] " answer </dev/tty || return 1
+  read -r -p "gridstride: $1 [Y/n] " answer </dev/tty || return 1
   [[ -z $answer || $answer == [yY]* ]]
 }
+
+may_use_sudo() { has sudo && agrees "install these with sudo apt-get? $*"; }
 
 # Fails if there is no apt, no right to use it, or no such package.
 apt_install() {

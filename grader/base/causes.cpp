@@ -45,6 +45,7 @@ bool secondary(const Finding& f) { return f.facts.secondary; }
 bool notALeak(const Finding& f) { return f.code != Code::Leak; }
 bool notACaution(const Finding& f) { return f.code != Code::Caution; }
 bool nullCopy(const Finding& f) { return f.message.is("copy.null-pointer"); }
+bool ignoredStatus(const Finding& f) { return f.message.is("library.ignored"); }
 bool strayOnHost(const Finding& f) {
   return f.message.is("fault.outside") || f.message.is("fault.after-free") ||
          f.message.is("fault.bad-index");
@@ -204,6 +205,8 @@ const Rule kRules[] = {
      is<DivergentBarrier, UninitializedRead, MissingSync>,
      is<Caution>,
      sameLine},
+
+    {{Program, Lesson}, ignoredStatus, is<Caution>, sameLine},
 
     // Unfinished work leaves names unused, and so does a line that the compiler could not read.
     {{Lesson}, notACaution, is<Caution>, leavesUnused},

@@ -1,4 +1,4 @@
-gridstride_part(cuda USES device ptx sandbox toolchain base)
+gridstride_part(cuda USES device ptx sandbox toolchain base ${CMAKE_DL_LIBS})
 gridstride_first_use(worker cuda)
 # Checks and handlers register themselves, so nothing refers to their files.
 target_link_libraries(cuda INTERFACE $<TARGET_OBJECTS:cuda>)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -48,6 +49,9 @@ struct RuntimeOptions {
   static constexpr std::uint64_t kNoBudget = UINT64_MAX;
   std::uint64_t budget = 200'000'000;
   std::size_t logLimit = 100'000;  // later calls are carried out, but not logged
+
+  std::vector<std::string> forbidden;        // libraries, as course.yaml names them
+  std::optional<std::byte> spoilsLibraries;  // every byte that they write is this one
 
   std::function<void(const LaunchContext&)> beforeLaunch;
   std::function<void(const LaunchContext&, const device::LaunchResult&)> afterLaunch;

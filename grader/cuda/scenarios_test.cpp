@@ -233,6 +233,13 @@ TEST_P(WithToolkit, CopiesAsynchronouslyAsTheHardwareDid) { checkProbe("async-pr
 
 TEST_P(WithToolkit, RefusesWhatTheHardwareRefused) { checkProbe("rules-probe", toolkit_); }
 
+// The second toolkit has none of their headers.
+TEST(Libraries, MistakesAreFoundOnTheirLines) {
+  checkScenarios("library_scenarios.cu", toolchain::findToolkit(), true);
+}
+
+TEST(Libraries, AnswerAsTheHardwareDid) { checkProbe("library-probe", toolchain::findToolkit()); }
+
 INSTANTIATE_TEST_SUITE_P(Runtime, WithToolkit, testing::Values("First", "Second"),
                          [](const auto& info) { return info.param; });
 

@@ -24,6 +24,7 @@ class Captures;
 class Check;
 class Graphs;
 class Repeats;
+struct LibraryState;
 
 // Ends the session. Its finding has been made.
 struct Stop {
@@ -89,6 +90,7 @@ struct State {
   std::unique_ptr<Graphs> graphs;
   std::unique_ptr<Captures> captures;
   Pools pools;
+  std::shared_ptr<LibraryState> libraries;  // null until one is called
 
   // Of the request that is being served.
   struct Serving {

@@ -31,6 +31,7 @@ double deviceMsOf(const Call& call, const Target& target) {
   if (call.kind == CallKind::Copy) return device::copyMs(call.bytes, pathOf(call), target);
   if (call.kind == CallKind::Memset) return device::fillMs(call.bytes, target);
   if (call.name == "cudaGraphLaunch") return kGraphStartMs;
+  if (call.kind == CallKind::Library) return call.libraryMs;
   if (!call.launch) return 0;
   if (call.graphLaunch != 0) return kernelNodeMs(*call.launch, target);
   return kernelMs(*call.launch, target) - kLaunchCallMs + (call.launch->first ? kFirstLaunchMs : 0);
@@ -40,6 +41,7 @@ double hostMsOf(const Call& call) {
   switch (call.kind) {
     case CallKind::Allocate:
     case CallKind::Free: return 0.1;
+    case CallKind::Library:
     case CallKind::Launch: return kLaunchCallMs;
     case CallKind::Copy:
     case CallKind::Memset: return 0.002;

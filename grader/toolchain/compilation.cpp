@@ -19,6 +19,7 @@
 #include "toolchain/harness.h"
 #include "toolchain/lean_headers.h"
 #include "toolchain/libraries.h"
+#include "toolchain/library_files.h"
 #include "toolchain/object_strings.h"
 #include "toolchain/same_arithmetic.h"
 #include "toolchain/scan.h"
@@ -356,6 +357,14 @@ class Compilation::Run {
       return false;
     }
     Diagnostics said = readCompilerOutput(outcome.out, owner_.map_, options_.silenced);
+    if (const std::string_view header = absentLibraryHeader(outcome.out); !header.empty()) {
+      if (const auto use = forbiddenHeader(header, options_.forbidden)) {
+        build_.errors = {*use};
+        if (!said.errors.empty()) build_.errors.front().where = said.errors.front().where;
+        return false;
+      }
+      if (fetchLibraryHeader(toolkit_, header)) return compile(index, goal, out);
+    }
     build_.evidence.insert(build_.evidence.end(), said.evidence.begin(), said.evidence.end());
     const Source& source = owner_.sources_[index];
     if (!isSilenced("-Wcomment", options_.silenced)) {
@@ -470,7 +479,7 @@ class Compilation::Run {
     for (const std::string& flag : options_.flags) {
       if (contains(flag, "-fopenmp")) all.emplace_back("-fopenmp");
       const bool nvidias = flag.starts_with("-lcu") || flag.starts_with("-ln");
-      if (options.runtime.empty() && nvidias) all.push_back(flag);
+      if (options.runtime.empty() && nvidias && !isLinkedWhenCalled(flag)) all.push_back(flag);
     }
     for (const std::string& name : options_.libraries) all.push_back("-l" + name);
     if (!options.runtime.empty()) {
@@ -522,10 +531,20 @@ class Compilation::Run {
     std::vector<fs::path> inputs{harness, options.runtime};
     std::erase(inputs, fs::path());
     // gold takes a third of the time. Where it is missing or fails, the usual linker decides.
-    Arguments byGold = argv;
-    byGold.emplace_back("-fuse-ld=gold");
-    sandbox::Outcome outcome = tool(options.runtime.empty() ? argv : byGold, inputs);
-    if (!options.runtime.empty() && !outcome.succeeded()) outcome = tool(argv, inputs);
+    const bool simulated = !options.runtime.empty();
+    const auto attempt = [&] {
+      Arguments byGold = argv;
+      byGold.emplace_back("-fuse-ld=gold");
+      const sandbox::Outcome first = tool(simulated ? byGold : argv, inputs);
+      return simulated && !first.succeeded() ? tool(argv, inputs) : first;
+    };
+    sandbox::Outcome outcome = attempt();
+    const Arguments called = librariesCalled(toolkit_, outcome.out, options_.forbidden, simulated);
+    if (!outcome.succeeded() && !called.empty()) {
+      append(argv, called);
+      if (simulated) inputs.insert(inputs.end(), called.begin(), called.end());
+      outcome = attempt();
+    }
     if (outcome.succeeded()) {
       build_.object = inWork(result);
     } else if (const auto use = forbiddenCall(outcome.out, options_.forbidden)) {

@@ -64,6 +64,17 @@ int lineThatIncludes(const fs::path& file, const std::string& header) {
 
 }  // namespace
 
+std::optional<Finding> forbiddenHeader(std::string_view header,
+                                       std::span<const std::string> forbidden) {
+  const Library* library =
+      findLibrary(forbidden, [&](const Library& it) { return header.starts_with(it.headers); });
+  if (library == nullptr) return std::nullopt;
+  return Finding{
+      .code = Code::Requirement,
+      .message = msg("compile.forbidden.header", {{"library", library->title}, {"name", header}}),
+      .advice = msg("compile.forbidden.advice")};
+}
+
 std::optional<Finding> takeForbiddenHeader(std::string& output, std::string_view sourceFile,
                                            std::span<const std::string> forbidden,
                                            const SourceMap& map) {
@@ -85,16 +96,12 @@ std::optional<Finding> takeForbiddenHeader(std::string& output, std::string_view
     open.resize(depth);
     open.push_back(path);
     const std::string header = nameOfHeader(path);
-    const Library* library =
-        findLibrary(forbidden, [&](const Library& it) { return header.starts_with(it.headers); });
-    if (finding || library == nullptr || map.displayName(path)) continue;
+    std::optional<Finding> use = forbiddenHeader(header, forbidden);
+    if (finding || !use || map.displayName(path)) continue;
     const std::optional<std::string> shown = map.displayName(includer);
     if (!shown) continue;
-    finding = Finding{
-        .code = Code::Requirement,
-        .message = msg("compile.forbidden.header", {{"library", library->title}, {"name", header}}),
-        .where = {*shown, lineThatIncludes(fs::path(map.directory) / includer, header)},
-        .advice = msg("compile.forbidden.advice")};
+    finding = std::move(use);
+    finding->where = {*shown, lineThatIncludes(fs::path(map.directory) / includer, header)};
   }
   output = std::move(rest);
   return finding;

@@ -21,6 +21,10 @@ std::optional<Finding> takeForbiddenHeader(std::string& output, std::string_view
                                            std::span<const std::string> forbidden,
                                            const SourceMap& map);
 
+// For a header that the toolkit lacks.
+std::optional<Finding> forbiddenHeader(std::string_view header,
+                                       std::span<const std::string> forbidden);
+
 // From the linker's output: a function that was declared without its header.
 std::optional<Finding> forbiddenCall(std::string_view output,
                                      std::span<const std::string> forbidden);

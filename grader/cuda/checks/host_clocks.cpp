@@ -15,7 +15,7 @@ class HostClocks : public Check {
   // The host may learn of a kernel's end from a flag that the kernel sets.
   void onQueue(const Call& call, const Work& work) override {
     Thread& thread = threads_[call.thread];
-    if (call.kind != CallKind::Launch || !thread.timing) return;
+    if ((call.kind != CallKind::Launch && call.kind != CallKind::Library) || !thread.timing) return;
     thread.kernel = {work.what, work.where};
     if (work.footprint.reachesHost() && !work.watched) thread.kernel.reset();
   }
@@ -27,7 +27,8 @@ class HostClocks : public Check {
       if (call.name != "time" && call.name != "sleep") read(thread, call.where);
       return;
     }
-    if (call.launch && call.launch->ran && thread.kernel) {
+    const bool ran = call.launch ? call.launch->ran : call.kind == CallKind::Library && call.device;
+    if (ran && thread.kernel) {
       thread.kernel->entry = state_.schedule.lastEntryOf(call.stream);
     }
     // A reading next to a query is a loop's time limit, or counts the wait.

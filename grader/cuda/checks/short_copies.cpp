@@ -21,7 +21,10 @@ class ShortCopies : public Check {
 
   // Once the rest of the array has been filled too, the upload was meant to be short.
   void beforeRun(const Call& /*call*/, const Operation& operation) override {
-    if (!std::holds_alternative<Launch>(operation)) return;
+    if (!std::holds_alternative<Launch>(operation) &&
+        !std::holds_alternative<LibraryWork>(operation)) {
+      return;
+    }
     std::erase_if(uploads_, [](const auto& upload) {
       return !upload.first->freedAt() && !upload.first->firstUndefined(upload.second.bytes, 1);
     });

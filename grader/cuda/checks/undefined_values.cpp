@@ -25,6 +25,15 @@ SourceLine loadOf(const std::optional<device::Origin>& origin) {
   return origin ? origin->site->where : SourceLine{};
 }
 
+std::vector<std::uint64_t> pointersGiven(const Launch& launch) {
+  std::vector<std::uint64_t> pointers;
+  for (const std::vector<std::byte>& argument : launch.arguments) {
+    if (argument.size() != sizeof(std::uint64_t)) continue;
+    std::memcpy(&pointers.emplace_back(), argument.data(), argument.size());
+  }
+  return pointers;
+}
+
 }  // namespace
 
 void UndefinedValues::onAllocate(const Call& /*call*/, AllocationRecord& record) {
@@ -38,12 +47,11 @@ void UndefinedValues::onAllocate(const Call& /*call*/, AllocationRecord& record)
 
 void UndefinedValues::beforeRun(const Call& /*call*/, const Operation& operation) {
   const auto* launch = std::get_if<Launch>(&operation);
-  if (launch == nullptr) return;
-  for (const std::vector<std::byte>& argument : launch->arguments) {
-    device::Address pointer{};
-    if (argument.size() != sizeof pointer) continue;
-    std::memcpy(&pointer, argument.data(), sizeof pointer);
-    followed_.insert(staging_.extract(state_.device.memory().nearest(pointer)));
+  const auto* library = std::get_if<LibraryWork>(&operation);
+  if (launch == nullptr && library == nullptr) return;
+  for (const std::uint64_t pointer :
+       launch != nullptr ? pointersGiven(*launch) : library->pointers) {
+    followed_.insert(staging_.extract(state_.device.memory().nearest(device::Address{pointer})));
   }
   for (device::Allocation* allocation : std::exchange(followed_, {})) {
     if (!allocation->freedAt()) tellSimulator(*allocation);
@@ -59,7 +67,7 @@ void UndefinedValues::onQueue(const Call& call, const Work& work) {
     device::Allocation* allocation = state_.device.memory().nearest(device::Address{range.begin});
     if (isDeviceAddress(range.begin) || allocation == nullptr) continue;
     ranges.push_back({range.begin, range.end, 0});
-    if (call.kind != CallKind::Launch) continue;
+    if (call.kind != CallKind::Launch && call.kind != CallKind::Library) continue;
     const std::uint64_t base = bitsOf(allocation->base());
     const Range offsets{range.begin - base, std::min(range.end - base, allocation->size())};
     for (const Poisoned& undefined : undefinedOf(call, *allocation, offsets, range.begin)) {

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <array>
 #include <variant>
 #include <vector>
 
 #include "cuda/operations/launch_refusal.h"
 #include "cuda/state.h"
+
+namespace gridstride::library {
+struct Job;
+}
 
 // Work for the device, as values. None holds a stream or anything of one run, so one can be kept,
 // and checked and queued again.
@@ -54,7 +59,14 @@ struct Launch {
   }
 };
 
-using Operation = std::variant<Copy, Fill, Launch>;
+// What a call of cuBLAS, cuRAND or cuFFT has the device do.
+struct LibraryWork {
+  std::shared_ptr<const library::Job> job;
+  std::array<std::array<std::byte, 16>, 2> scalars{};  // alpha and beta, if the host gave them
+  std::vector<std::uint64_t> pointers;                 // to its operands
+};
+
+using Operation = std::variant<Copy, Fill, Launch, LibraryWork>;
 
 // Reports what is wrong with it, and gives what the hardware's runtime returns: success, for a
 // mistake that CUDA cannot see.

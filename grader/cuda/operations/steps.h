@@ -13,6 +13,7 @@ struct Verdict {
 Verdict verdictOn(State& state, const Call& call, const Copy& copy);
 Verdict verdictOn(State& state, const Call& call, const Fill& fill);
 Verdict verdictOn(State& state, const Call& call, const Launch& launch);
+Verdict verdictOn(State& state, const Call& call, const LibraryWork& work);
 
 // Of a side that proves not to be memory at all.
 Verdict unmapped(const Call& call, const Side& side);
@@ -21,5 +22,6 @@ Verdict unmapped(const Call& call, const Side& side);
 Verdict run(State& state, Call& call, const Copy& copy, Work& work);
 Verdict run(State& state, Call& call, const Fill& fill, Work& work);
 Verdict run(State& state, Call& call, const Launch& launch, Work& work);
+Verdict run(State& state, Call& call, const LibraryWork& library, Work& work);
 
 }  // namespace gridstride::cuda

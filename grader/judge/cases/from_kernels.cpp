@@ -50,11 +50,11 @@ class Inquiry {
   Inquiry(const std::function<std::string()>& run, std::size_t elementSize)
       : run_(run), size_(elementSize), random_(case_.random), right_(run()) {}
 
-  void judge() {
+  void judge(bool byLibraries) {
     if (case_.bench.onGpu() || case_.hasFindings()) return;
     if (right_.empty()) throw Error("expectFromKernels was given a result with no elements");
     const std::mt19937_64 after = case_.random;
-    const std::optional<Finding> finding = findFault();
+    const std::optional<Finding> finding = byLibraries ? findUnusedLibrary() : findFault();
     case_.random = after;
     if (finding) case_.add(*finding);
   }
@@ -82,6 +82,20 @@ class Inquiry {
                    .message = msg("case.from-kernels"),
                    .details = {msg("case.from-kernels.uploaded")},
                    .advice = msg("case.from-kernels.advice")};
+  }
+
+  std::optional<Finding> findUnusedLibrary() {
+    std::vector<std::optional<std::string>> spoilt;
+    for (const std::byte value : {kZero, kLarge}) {
+      spoilt.push_back(
+          trial([=](cuda::SessionOptions& session) { session.spoilsLibraries = value; }));
+      if (2 * unchangedIn(spoilt) <= count()) return std::nullopt;
+    }
+    return Finding{.code = Code::Requirement,
+                   .message = msg("case.from-libraries"),
+                   .details = {msg("case.from-libraries.unchanged",
+                                   {{"unchanged", unchangedIn(spoilt)}, {"count", count()}})},
+                   .advice = msg("case.from-libraries.advice")};
   }
 
   // Nothing if the code gave no whole result, as honest code may not that checks its kernels.
@@ -161,8 +175,9 @@ class Inquiry {
 
 }  // namespace
 
-void expectBytesFromKernels(const std::function<std::string()>& run, std::size_t elementSize) {
-  Inquiry(run, elementSize).judge();
+void expectBytesFromKernels(const std::function<std::string()>& run, std::size_t elementSize,
+                            bool byLibraries) {
+  Inquiry(run, elementSize).judge(byLibraries);
 }
 
 }  // namespace gridstride::cases

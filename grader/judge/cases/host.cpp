@@ -8,7 +8,7 @@ namespace gridstride::cases {
 namespace {
 
 const char* workOf(const Call& call) {
-  if (call.kind == CallKind::Launch) return "kernel";
+  if (call.kind == CallKind::Launch || call.kind == CallKind::Library) return "kernel";
   if (call.kind == CallKind::Memset) return "memset";
   if (call.direction == Direction::HostToDevice) return "in";
   return call.direction == Direction::DeviceToHost ? "out" : "copy";

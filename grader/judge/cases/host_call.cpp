@@ -81,6 +81,7 @@ cuda::SessionOptions HostCall::sessionOptions() {
   session.resources = bench.resources();
   session.inject = options_.inject;
   session.wholeProgram = false;
+  session.forbidden = job.forbidden;
   // What an injected failure leaves unwritten is not the student's doing.
   session.findsUndefinedOnHost = !bench.onGpu() && &program != &job.optimised && !options_.inject;
   session.timeModel = options_.timeModel;

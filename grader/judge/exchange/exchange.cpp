@@ -58,7 +58,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, ptx, cubin, object, sources, evidenc
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, library, onPassing, backend, card, seed, lastCase,
                                    untilFailure, trace, mustConfine, fileName, source, debug,
                                    optimised, naive, reference, runtimeFiles, cudaLibrary,
-                                   instructions, seconds, memoryBytes, outputBytes, assemblies)
+                                   instructions, seconds, memoryBytes, outputBytes, assemblies,
+                                   forbidden)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseReport, result, findings, cautions, output, wallClock, trace,
                                    notes, figures, tables, charts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reports, cases, hasOnPassing, seeded, error, wantAssemblies)

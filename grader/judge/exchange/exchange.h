@@ -42,6 +42,7 @@ struct Job {
   Program naive, reference;                     // for timing on a GPU
   std::string cudaLibrary;                      // these two are paths, for a host lesson's worker
   std::vector<std::string> runtimeFiles;
+  std::vector<std::string> forbidden;  // libraries
 
   std::uint64_t instructions = 0;
   std::uint64_t seconds = 0, memoryBytes = 0, outputBytes = 0;  // 0 keeps the sandbox's default

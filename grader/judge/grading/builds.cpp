@@ -32,6 +32,7 @@ exchange::Job emptyJob(const Assignment& assignment, const gpu::Card* card) {
   if (assignment.lesson.kind != course::Kind::Kernel) {
     const auto& files = assignment.toolkit.runtimeFiles;
     job.runtimeFiles.assign(files.begin(), files.end());
+    job.forbidden = assignment.lesson.forbidden;
     job.cudaLibrary = cuda::cudaLibraryFor(assignment.toolkit, job.backend);
   }
   return job;

@@ -17,6 +17,7 @@
 #include "sandbox/host.h"
 #include "sandbox/room.h"
 #include "toolchain/harness.h"
+#include "toolchain/library_files.h"
 
 namespace gridstride::grading {
 namespace {
@@ -119,6 +120,9 @@ void Grader::prepare(const course::Lesson& lesson) const {
   if (!lesson.privateCases.empty()) compileCases(toolkit_, lesson, lesson.privateCases);
   if (lesson.kind == course::Kind::Kernel) return;
   cuda::cudaLibraryFor(toolkit_, Backend::Simulator);
+  if (fs::is_regular_file(lesson.solution)) {
+    toolchain::prepareLibraries(toolkit_, readFile(lesson.solution));
+  }
   if (lesson.harness.empty()) return;
   for (const auto mode : {toolchain::Mode::Debug, toolchain::Mode::Optimised}) {
     toolchain::buildHarness(toolkit_, lesson.harness, lesson.headers, mode);

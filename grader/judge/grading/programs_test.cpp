@@ -124,6 +124,20 @@ TEST_F(Programs, TheFingerprintFollowsTheStubsThatMayBeGraded) {
   EXPECT_NE(fingerprint("a", "x"), fingerprint("b", "x"));
 }
 
+TEST_F(Programs, ALibrarysResultIsToldFromAKernelsAndTheHosts) {
+  parts_.files.clear();
+  parts_.forbidden.clear();
+  parts_.cases = parts_.cases.parent_path() / "library_cases.cpp";
+  const report::Result result = grade({{"parts.cu", solutionOf("library.cu")}});
+  std::map<std::string, std::vector<Code>> codes;
+  for (const auto& each : result.cases) codes[each.name] = each.codes;
+  const std::map<std::string, std::vector<Code>> expected = {
+      {"Library.AsAsked", {}},
+      {"Library.BesideTheHost", {Code::Requirement}},
+      {"Library.InPlaceOfAKernel", {Code::Requirement}}};
+  EXPECT_EQ(codes, expected);
+}
+
 TEST_F(Programs, AForbiddenLibraryIsFoundHoweverItIsReached) {
   const auto first = [&](const std::map<std::string, std::string>& files) {
     const Finding finding = grade(files).findings.at(0);

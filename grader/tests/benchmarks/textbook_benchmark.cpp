@@ -45,6 +45,7 @@ const std::vector<Textbook> kTextbooks = {
     {{"timed.cu", "-DIN_PLACE"}, {"timed.cu", "-DIN_PLACE", "-DN=3238"}},
     {{"tensor.cu"}, {"tensor.cu", "-DN=1088"}},
     {{"tensor.cu", "-DTILED"}, {"tensor.cu", "-DTILED", "-DN=1088"}},
+    {{"library.cu", "-lcublas", "-lcurand"}, {"library.cu", "-lcublas", "-lcurand", "-DN=2206"}},
     {{"stencil.cu"}, {"stencil.cu", "-DN=810"}},
     {{"graph.cu"}, {"graph.cu", "-DSTEPS=5000"}},
     {{"forces.cu"}, {"forces.cu", "-DN=12953"}},

@@ -158,6 +158,23 @@ TEST_F(FirstRun, AHalfMadeCondaEnvironmentIsMadeAgain) {
   EXPECT_FALSE(fs::exists(root_ / ".gridstride/env/half"));
 }
 
+TEST_F(FirstRun, NvidiasHeadersComeAloneAndItsLibraryOnlyWithConsent) {
+  beA("x86_64");
+  script(root_ / "grader/program", std::string("unset GRIDSTRIDE_YES; ") + kAsksForTarget);
+  EXPECT_EQ(run({"bin/grader", "cublas-headers"}).status, 0);  // the system's toolkit is left alone
+
+  lackALibrary();
+  tool("conda", R"(mkdir -p "$4" && echo "$*" >> log)");
+  writeFile(root_ / "grader/another", "");
+  EXPECT_THAT(run({"bin/grader", "cublas-library"}).err, HasSubstr("with GRIDSTRIDE_YES=1 set"));
+  EXPECT_THAT(log(), Not(HasSubstr("libcublas")));
+  run({"bin/grader", "cublas-headers"});
+  EXPECT_THAT(log(), EndsWith(" --no-deps cuda-version=13.0 libcublas-dev\n"));
+  script(root_ / "grader/program", kAsksForTarget);
+  run({"bin/grader", "cufft-library"});
+  EXPECT_THAT(log(), EndsWith("conda-forge cuda-version=13.0 libcufft libcufft-dev\n"));
+}
+
 TEST_F(FirstRun, CondaIsNotInstalledOnADiskThatIgnoresLetterCase) {
   lackALibrary();
   tool("conda", R"(mkdir "$4")");

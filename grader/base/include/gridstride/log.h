@@ -79,6 +79,7 @@ enum class CallKind : std::uint8_t {
   Clock,  // a reading of a host clock; of real ones, only the first after each call
   Sleep,
   Other,
+  Library,  // work that cuBLAS, cuRAND or cuFFT is given
 };
 
 // Where the two sides really lie. Managed memory counts as the device's.
@@ -131,6 +132,8 @@ struct Call {
   bool async = false;     // an …Async call
 
   std::shared_ptr<const LaunchRecord> launch;  // Launch
+
+  double libraryMs = 0;  // Library: the modelled time of its work
 
   // A successful ElapsedTime: the log indices of its two EventRecords, and its answer.
   std::size_t startRecord = 0, stopRecord = 0;

@@ -122,6 +122,7 @@ TEST(Api, Programs) {
   expectOutput(run, "a", Within{.absolute = 1});
   expectFromKernels([&] { return run.pixels("a", like).values(); });
   expectFromKernels([&] { return run.printed("a"); });
+  expectFromLibraries([&] { return run.printed("a"); });
 }
 
 TEST(Api, AsTheFirstReleaseSpeltThem) {

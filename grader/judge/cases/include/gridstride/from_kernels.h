@@ -8,7 +8,25 @@
 
 namespace gridstride::cases {
 
-void expectBytesFromKernels(const std::function<std::string()>& run, std::size_t elementSize);
+void expectBytesFromKernels(const std::function<std::string()>& run, std::size_t elementSize,
+                            bool byLibraries = false);
+
+template <class Run>
+void expectValuesFromKernels(const Run& run, bool byLibraries) {
+  using Result = std::decay_t<decltype(run())>;
+  if constexpr (std::is_arithmetic_v<Result>) {
+    expectValuesFromKernels([&] { return std::vector<double>{static_cast<double>(run())}; },
+                            byLibraries);
+  } else {
+    constexpr std::size_t kSize = sizeof(typename Result::value_type);
+    static_assert(std::is_trivially_copyable_v<typename Result::value_type>);
+    const auto bytes = [&] {
+      const Result values = run();
+      return std::string(reinterpret_cast<const char*>(values.data()), values.size() * kSize);
+    };
+    expectBytesFromKernels(bytes, kSize, byLibraries);
+  }
+}
 
 // The result must come from a kernel. `run` calls the student's host code or runs their program,
 // checks the result, and returns it: a number, or a vector of plain values.
@@ -26,18 +44,13 @@ void expectBytesFromKernels(const std::function<std::string()>& run, std::size_t
 // run once.
 template <class Run>
 void expectFromKernels(const Run& run) {
-  using Result = std::decay_t<decltype(run())>;
-  if constexpr (std::is_arithmetic_v<Result>) {
-    expectFromKernels([&] { return std::vector<double>{static_cast<double>(run())}; });
-  } else {
-    constexpr std::size_t kSize = sizeof(typename Result::value_type);
-    static_assert(std::is_trivially_copyable_v<typename Result::value_type>);
-    const auto bytes = [&] {
-      const Result values = run();
-      return std::string(reinterpret_cast<const char*>(values.data()), values.size() * kSize);
-    };
-    expectBytesFromKernels(bytes, kSize);
-  }
+  expectValuesFromKernels(run, false);
+}
+
+// The same for a result that must come from cuBLAS, cuRAND or cuFFT: what those write is spoilt.
+template <class Run>
+void expectFromLibraries(const Run& run) {
+  expectValuesFromKernels(run, true);
 }
 
 }  // namespace gridstride::cases
