@@ -40,6 +40,10 @@ bool barrierNotSetUp(const Finding& f) {
 bool oddBulkSize(const Finding& f) { return f.message.is("async.bulk-size"); }
 bool unfenced(const Finding& f) { return f.message.is("async.no-proxy-fence"); }
 bool orderedByNothing(const Finding& f) { return f.code == Code::DataRace && !unfenced(f); }
+bool staleTexel(const Finding& f) {
+  return f.code == Code::DataRace && f.message.is("texture.stale");
+}
+bool plainRace(const Finding& f) { return f.code == Code::DataRace && !staleTexel(f); }
 bool fatal(const Finding& f) { return f.facts.fatal; }
 bool secondary(const Finding& f) { return f.facts.secondary; }
 bool notALeak(const Finding& f) { return f.code != Code::Leak; }
@@ -164,6 +168,8 @@ const Rule kRules[] = {
     // After a divergent barrier, the threads are out of step in ways that are not news.
     {{Launch}, is<DivergentBarrier>, is<DivergentBarrier, DataRace, UninitializedRead>, earlier},
     {{Launch}, is<DivergentBarrier>, is<Caution>, earlier},
+    // No barrier mends a texture that reads what its launch writes.
+    {{Launch}, staleTexel, plainRace, sameMemory},
     // The read came before the write only because they race.
     {{Launch}, is<DataRace>, is<UninitializedRead>, sameAccess},
     // Lanes of one warp suggest __syncwarp, where it may be a barrier that is missing.

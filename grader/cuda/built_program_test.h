@@ -22,7 +22,7 @@ class BuiltProgram {
   explicit BuiltProgram(const std::string& name, toolchain::Mode mode = toolchain::Mode::Debug,
                         const toolchain::Toolkit& toolkit = toolchain::findToolkit(),
                         bool withTwin = false)
-      : compilation_(toolkit, {toolchain::readSource(testFile(name), name)},
+      : compilation_(toolkit, {toolchain::readSource(testFile(name), testFile(name).filename())},
                      compileOptions(withTwin)) {
     const std::filesystem::path library = cudaLibraryFor(toolkit, Backend::Simulator);
     const toolchain::Build build = compilation_.object(mode, {.runtime = library});

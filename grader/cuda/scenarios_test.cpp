@@ -136,7 +136,7 @@ std::vector<Scenario> scenariosInFilter() {
   const std::string filter = testing::GTEST_FLAG(filter);
   std::vector<Scenario> chosen;
   for (const char* file : {"memory_scenarios.cu", "sync_scenarios.cu", "undefined_scenarios.cu",
-                           "graph_scenarios.cu"}) {
+                           "graph_scenarios.cu", "texture_scenarios.cu"}) {
     if (filter.find('/') == filter.npos) break;
     for (Scenario& scenario : scenariosIn(file)) {
       if (filter.find('/' + scenario.name) != filter.npos) chosen.push_back(scenario);
@@ -239,6 +239,16 @@ TEST(Libraries, MistakesAreFoundOnTheirLines) {
 }
 
 TEST(Libraries, AnswerAsTheHardwareDid) { checkProbe("library-probe", toolchain::findToolkit()); }
+
+TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutTextures) { checkProbe("texture-probe", toolkit_); }
+
+TEST(Textures, MistakesAreFoundOnTheirLines) {
+  BuiltProgram program("texture_scenarios.cu");
+  program.options.findsUndefinedOnHost = true;
+  const std::vector<Scenario> scenarios = scenariosIn("texture_scenarios.cu");
+  ASSERT_GT(scenarios.size(), 40);
+  for (const Scenario& scenario : scenarios) check(scenario, program.options);
+}
 
 INSTANTIATE_TEST_SUITE_P(Runtime, WithToolkit, testing::Values("First", "Second"),
                          [](const auto& info) { return info.param; });

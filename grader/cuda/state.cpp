@@ -266,6 +266,7 @@ Message State::nameOf(const device::Allocation& allocation) {
 
 Message State::elementOf(const device::Allocation& allocation, std::uint64_t address) {
   const std::int64_t offset = device::Address{address} - allocation.base();
+  if (allocation.label.texels) return device::elementOf(allocation, offset);
   const AllocationRecord* record = recordOf(&allocation);
   const auto size = static_cast<std::int64_t>(elementSizeOf(allocation));
   if (record == nullptr || record->name.empty()) {

@@ -16,6 +16,7 @@
 #include "cuda/protocol/channel.h"
 #include "cuda/protocol/shared_file.h"
 #include "cuda/streams/schedule.h"
+#include "cuda/textures/arrays.h"
 
 // What the runtime's families of calls share. Nothing outside cuda/ uses it.
 namespace gridstride::cuda {
@@ -47,6 +48,7 @@ struct AllocationRecord {
   std::set<std::uint64_t> freeingGraphs;
   std::uint64_t flags = 0;                // of pinned memory
   std::uint64_t rowBytes = 0, pitch = 0;  // of pitched memory
+  const char* freedBy = nullptr;          // of a CUDA array
 };
 
 struct Event {
@@ -101,6 +103,8 @@ struct State {
   std::map<const device::Allocation*, AllocationRecord> records;  // freed ones too
   std::map<std::uint64_t, AllocationRecord*> liveRecords;         // by address
   std::vector<HostObject> hostBuffers;
+  Arrays arrays;
+  std::vector<std::string> textureDescriptions;  // as the program gave them, by handle
   std::uint64_t registeredBytes = 0, allocatedBytes = 0;
   std::optional<RelatedLine> emptyAllocation;  // the first, which a null pointer may come from
   std::uint64_t heapBytes = device::Launch{}.heapBytes;

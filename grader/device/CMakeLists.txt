@@ -7,6 +7,7 @@ file(GLOB translation CONFIGURE_DEPENDS quick/translate/*.cpp)
 set_source_files_properties(${translation} engine/build_policy.cpp engine/call_graph.cpp
                             engine/data_flow.cpp engine/decode.cpp engine/decoder.cpp engine/flow.cpp
                             engine/fusion.cpp engine/hazards.cpp checks/ending_check.cpp
+                            checks/texture_check.cpp checks/stale_texel_check.cpp textures/texel_op.cpp
                             checks/hazard_check.cpp checks/race_wording.cpp checks/stray_pointer.cpp
                             checks/tensor_check.cpp engine/steps/mma.cpp
                             checks/flight_reports.cpp checks/mbarrier_check.cpp checks/flight_groups.cpp

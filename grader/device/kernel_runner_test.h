@@ -45,12 +45,16 @@ class KernelFile {
 
   const std::string& text() const { return source_.text; }
 
+  Program& loadOn(Device& device) const {
+    return device.load(
+        module_, [&](const std::string& path) { return map_.displayName(path).value_or(""); });
+  }
+
   // On a fresh device, with buffers of that many ints.
   LaunchResult run(const std::string& name, Launch launch, int ints = 1000,
                    const Hooks& hooks = {}) const {
     Device device;
-    const Program& program = device.load(
-        module_, [&](const std::string& path) { return map_.displayName(path).value_or(""); });
+    const Program& program = loadOn(device);
     std::vector<int> numbers(ints);
     std::iota(numbers.begin(), numbers.end(), 0);
     Allocation* out = device.memory().allocate(MemoryKind::Device, 4 * ints, {});

@@ -76,12 +76,16 @@ struct GroupWait {
   const Site* site = nullptr;
 };
 
+// Which of a card's units an access goes through.
+enum class Path : std::uint8_t { Memory, Texture, Surface };
+
 struct Terms {
   Intent intent = Intent::Unknown;
   bool acquires = false;                          // .acquire or .acq_rel
   bool blockScope = false;                        // .cta
   const ptx::Instruction* instruction = nullptr;  // tells one load of a line from another
   const Flight* flight = nullptr;
+  Path path = Path::Memory;
 };
 
 // Lanes of one warp reach into one allocation. It is sent before memory changes. An instruction
@@ -186,6 +190,8 @@ struct Culprit {
   ThreadId thread;
 };
 
+struct BadTexel;
+struct TexelCost;
 struct Block;
 struct Cluster;
 struct Group;
@@ -243,6 +249,9 @@ class Observer {
   virtual void onMisuse(const Misuse& /*misuse*/) {}
   // Some of its threads sleep at mbarriers, and none can wake them. It ends the launch.
   virtual void onHang(const Cluster& /*cluster*/) {}
+
+  virtual void onTexelCost(const Site& /*site*/, const TexelCost& /*cost*/) {}  // if it counts
+  virtual void onBadTexel(const BadTexel& /*access*/) {}
 
   virtual void onBadAccess(const BadAccess& /*access*/) {}
   // `freed` is null unless the pointer is one that was freed before.

@@ -39,6 +39,11 @@ Finding badFree(Message message, Message advice) {
 }
 
 Finding notFromCuda(State& state, const std::string& call, std::uint64_t address) {
+  if (const auto array = state.arrays.find(address)) {
+    state.notify(&Check::onFreeAttempt, *array->record->memory);
+    return badFree(msg("texture.array-as-pointer", {{"call", call}}),
+                   msg("allocation.advice.other-kind"));
+  }
   Finding finding = badFree(msg("allocation.free-of-unknown", {{"call", call}}),
                             msg("allocation.advice.unknown"));
   const HostObject object = state.hostObjectAt(address);

@@ -56,6 +56,14 @@ struct Handler {
 // By op.
 std::map<std::uint32_t, Handler>& allHandlers();
 
+// Carries out a call as another request. Its status is left in the call.
+template <class T>
+protocol::ReplyTo<T> carryOutAs(State& state, Call& call, const T& request) {
+  const Handler& handler = allHandlers().at(protocol::opOf<T>());
+  return handler.carryOut(state, Packet{protocol::pack(request)}, call)
+      .template as<protocol::ReplyTo<T>>();
+}
+
 // A file of handlers ends with: const Handlers kMyCalls{{allocate, CallKind::Allocate}, ...};
 struct Handlers {
   Handlers(std::initializer_list<Handler> handlers);

@@ -73,6 +73,7 @@ class Leaks : public Check {
     if (explained_.empty()) finding.advice = msg("allocation.advice.leak");
     if (explained_.insert(first.madeBy.shape()).second) {
       const char* remedy = first.kind == protocol::Memory::Pinned ? "cudaFreeHost" : "cudaFree";
+      if (first.freedBy != nullptr) remedy = first.freedBy;
       finding.details = {msg("allocation.stays", {{"maker", first.madeBy}, {"remedy", remedy}})};
     }
     state_.report(std::move(finding));

@@ -87,6 +87,10 @@ cudaError_t give(std::string_view name, T* result, Value value) {
 // The device address of a __device__, __constant__ or __managed__ variable, and its size.
 Result<FindSymbol> findSymbol(std::string_view name, const void* symbol);
 
+// cudaMemcpy3D, where either side is a CUDA array.
+cudaError_t copyWithArray(const char* name, const cudaMemcpy3DParms& copy, bool async,
+                          cudaStream_t stream);
+
 cudaError_t allocateRows(const char* name, void** pointer, std::size_t* pitch, std::size_t width,
                          std::size_t height);
 

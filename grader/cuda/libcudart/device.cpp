@@ -20,7 +20,6 @@ struct Settings {
                                              {cudaLimitPersistingL2CacheSize, 0}};
 } settings;
 
-// The simulator has no textures or surfaces, but a course's first program prints their limits.
 void describeTextures(cudaDeviceProp& p, std::map<cudaDeviceAttr, int>& a) {
   p.maxTexture1D = a[cudaDevAttrMaxTexture1DWidth] = 131072;
   p.maxTexture1DMipmap = a[cudaDevAttrMaxTexture1DMipmappedWidth] = 32768;

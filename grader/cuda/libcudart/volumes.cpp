@@ -12,7 +12,9 @@ Rows sliceOf(const cudaPitchedPtr& volume, cudaPos from, std::size_t z) {
 
 cudaError_t copy(const char* name, const cudaMemcpy3DParms* copy, bool async, cudaStream_t stream) {
   if (copy == nullptr) return report(name, cudaErrorInvalidValue);
-  if (copy->srcArray != nullptr || copy->dstArray != nullptr) lacks("CUDA arrays");
+  if (copy->srcArray != nullptr || copy->dstArray != nullptr) {
+    return copyWithArray(name, *copy, async, stream);
+  }
   const auto [width, height, depth] = copy->extent;
   if (depth > 1 && height > std::min(copy->dstPtr.ysize, copy->srcPtr.ysize)) {
     return report(name, cudaErrorInvalidPitchValue);

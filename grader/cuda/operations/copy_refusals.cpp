@@ -115,6 +115,10 @@ Verdict verdictOnPointer(State& state, const Call& call, const Side& side) {
     if (state.emptyAllocation) finding.related.push_back(*state.emptyAllocation);
     return refuse(std::move(finding));
   }
+  if (state.arrays.find(side.address)) {
+    return refuse(badCopy(msg("texture.array-as-pointer", {{"call", call.name}}),
+                          msg("texture.advice.array-as-pointer")));
+  }
   if (side.pageable()) return side.onlyOnDevice() ? unmapped(call, side) : Verdict{};
   const device::Allocation& allocation = *side.allocation;
   if (const auto& freedAt = allocation.freedAt()) {

@@ -52,6 +52,9 @@ bool Repeats::Kept::servesFor(const device::Launch& launch, const Footprint& oth
 
 Simulation Repeats::run(const LoadedKernel& kernel, const device::Launch& launch, bool watched,
                         const Footprint& others, const std::function<Simulation()>& simulate) {
+  // A handle means the same texture until that is destroyed.
+  const std::uint64_t destroyed = state_.device.memory().textures().destroyed();
+  if (std::exchange(texturesDestroyed_, destroyed) != destroyed) histories_.clear();
   if (histories_.size() == kMostHistories) histories_.clear();
   History& history = histories_[keyOf(kernel, launch)];
   const bool looks = history.promising && history.wait == 0 && !watched;

@@ -86,6 +86,7 @@ class Repeats {
   std::map<Key, History> histories_;
   std::map<const ptx::Function*, bool> stateful_;
   std::uint64_t skipped_ = 0;
+  std::uint64_t texturesDestroyed_ = 0;
 };
 
 }  // namespace gridstride::cuda

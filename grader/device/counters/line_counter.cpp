@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "device/textures/texel_cost.h"
+
 namespace gridstride::device {
 namespace {
 
@@ -51,7 +53,7 @@ void LineCounter::add(const LineCounter& other) {
 }
 
 void LineCounter::onAccess(const Access& access) {
-  if (access.allocation.kind() == MemoryKind::Constant) return;
+  if (access.allocation.kind() == MemoryKind::Constant || access.terms.path != Path::Memory) return;
   const bool shared = access.allocation.kind() == MemoryKind::Shared;
   // The copy engine and wgmma make no requests of shared memory's banks.
   if (shared && access.soleLane() >= 0) return;
@@ -63,6 +65,12 @@ void LineCounter::onAccess(const Access& access) {
   if (cost.actual == cost.ideal) return;
   noteWaste(access.site.id, shared,
             {cost.actual - cost.ideal, strideOf(access), access.warp.block});
+}
+
+void LineCounter::onTexelCost(const Site& site, const TexelCost& cost) {
+  Counters& counters = lineOf(site.id).counters;
+  (cost.surface ? counters.surfaceRequests : counters.textureRequests) += cost.requests;
+  (cost.surface ? counters.surfaceSectors : counters.textureSectors) += cost.sectors;
 }
 
 void LineCounter::onBarrier(std::uint64_t /*block*/, const Site& site) {

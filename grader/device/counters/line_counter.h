@@ -28,6 +28,7 @@ class LineCounter final : public Observer {
 
   void onAccess(const Access& access) override;
   void onSteps(std::span<const StepCounts> counts) override;
+  void onTexelCost(const Site& site, const TexelCost& cost) override;
   void onBarrier(std::uint64_t block, const Site& site) override;
 
   // Code with no line of the student's counts towards the total only.

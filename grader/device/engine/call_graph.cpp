@@ -26,7 +26,7 @@ Deeds CallGraph::deedsOf(const ptx::Instruction& instruction) {
       instruction.has("volatile") || instruction.has("relaxed") || instruction.has("acquire");
   return {.strongRead = opcode == "ld" && strong,
           .store = (opcode == "st" && ownVariableOf(instruction).empty()) || opcode == "stmatrix" ||
-                   (opcode == "wmma" && instruction.has("store")),
+                   opcode == "sust" || (opcode == "wmma" && instruction.has("store")),
           .countsOnLanes =
               opcode == "shfl" || opcode == "redux" || (opcode == "bar" && instruction.has("warp")),
           .needsWholeWarp = opcode.ends_with("mma") || opcode.ends_with("matrix"),

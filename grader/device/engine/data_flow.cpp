@@ -23,6 +23,7 @@ bool setsFirstOperand(const ptx::Instruction& instruction) {
   if (instruction.operands.empty() || transfersControl(instruction)) return false;
   const ptx::Operand::Kind kind = instruction.operands[0].kind;
   if (instruction.opcode == "call") return calleeOf(instruction) != instruction.operands.data();
+  if (instruction.opcode == "sust") return false;
   if (instruction.opcode.starts_with("bar")) return instruction.has("red");
   return kind != ptx::Operand::Kind::Address && instruction.opcode != "nanosleep" &&
          instruction.opcode != "cp";

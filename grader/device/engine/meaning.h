@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/engine/registers.h"
+#include "device/textures/texel_op.h"
 
 namespace gridstride::device {
 
@@ -107,6 +108,12 @@ struct SpaceTest {
   bool shared = false;
 };
 
+// A fetch from a texture, or an access to a surface.
+struct Texels {
+  TexelOp op;
+  std::vector<Reg> inputs, outputs;
+};
+
 // The low plane of an address that must be a multiple of 8.
 struct Aligned {
   Reg low = kNoReg;
@@ -130,10 +137,11 @@ struct Barrier {
 
 }  // namespace meaning
 
-using Meaning = std::variant<meaning::Unknown, meaning::Nothing, meaning::Move, meaning::Compute,
-                             meaning::Collective, meaning::WholeWarp, meaning::Given,
-                             meaning::Argument, meaning::Transfer, meaning::Aligned, meaning::Jump,
-                             meaning::Call, meaning::Return, meaning::Exit, meaning::Barrier,
-                             meaning::CommitCopies, meaning::AwaitCopies, meaning::SpaceTest>;
+using Meaning =
+    std::variant<meaning::Unknown, meaning::Nothing, meaning::Move, meaning::Compute,
+                 meaning::Collective, meaning::WholeWarp, meaning::Given, meaning::Argument,
+                 meaning::Transfer, meaning::Aligned, meaning::Jump, meaning::Call, meaning::Return,
+                 meaning::Exit, meaning::Barrier, meaning::CommitCopies, meaning::AwaitCopies,
+                 meaning::SpaceTest, meaning::Texels>;
 
 }  // namespace gridstride::device

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -58,6 +59,8 @@ struct View {
   std::uint64_t offset = 0;
 };
 
+struct TexelLayout;
+
 // What reports call a piece of memory.
 struct Label {
   // If it is empty, each launch that is given the allocation lends it the parameter's name and
@@ -67,6 +70,7 @@ struct Label {
   SourceLine allocatedAt;
   // During a launch, by offset. Empty unless one points past the start, or there are several.
   std::vector<View> views;
+  std::shared_ptr<const TexelLayout> texels;  // of a CUDA array
 };
 
 // A line of the student's source, numbered within its program. Site 0 stands for all other code.
@@ -139,6 +143,7 @@ class Allocation {
   // The host may write the bytes without a word to setDefined, so none is ever made undefined.
   bool hostWritesUnseen = false;
   std::uint64_t owner = 0;  // of shared memory: the rank of the block that has it now
+  bool textured = false;    // a texture or a surface has been made over it
 
  private:
   friend class Memory;

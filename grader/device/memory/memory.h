@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/memory/allocation.h"
+#include "device/memory/texels.h"
 
 namespace gridstride::device {
 
@@ -62,6 +63,8 @@ class Memory {
   // Null for an address that is near none, such as a host pointer.
   Allocation* nearest(Address address) const;
 
+  TextureTable& textures() { return textures_; }
+
   std::uint64_t capacity() const { return capacity_; }
   std::uint64_t used() const { return used_; }
   std::uint64_t usedByHeap() const { return usedByHeap_; }
@@ -80,6 +83,7 @@ class Memory {
   std::map<Address, Allocation*> byAddress_;
   std::set<Allocation*> live_;  // but for the heap's
   std::vector<std::unique_ptr<Allocation>> allocations_;
+  TextureTable textures_;
 };
 
 }  // namespace gridstride::device

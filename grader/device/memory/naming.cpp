@@ -5,6 +5,8 @@
 #include <cctype>
 #include <utility>
 
+#include "device/memory/texels.h"
+
 namespace gridstride::device {
 namespace {
 
@@ -20,6 +22,21 @@ std::string subscripts(std::int64_t index, const std::vector<std::uint64_t>& ext
 
 bool isScalar(const Allocation& allocation) {
   return isDeclared(allocation.kind()) && allocation.label.type.extents.empty();
+}
+
+// "texel (3, 16) of image".
+Message texelOf(const Allocation& array, std::uint64_t offset) {
+  const TexelLayout& layout = *array.label.texels;
+  std::size_t number = 0;
+  while (number + 1 < layout.levels.size() && offset >= layout.levels[number].end()) ++number;
+  const TexelLevel& level = layout.levels[number];
+  const std::uint64_t row = (offset - level.offset) / level.pitch;
+  std::string place = std::to_string((offset - level.offset) % level.pitch / layout.format.bytes());
+  if (layout.geometry != Geometry::Line && layout.geometry != Geometry::Lines) {
+    place += fmt::format(", {}", row % level.height);
+  }
+  if (layout.geometry >= Geometry::Volume) place += fmt::format(", {}", row / level.height);
+  return msg("texture.texel", {{"place", place}, {"level", number}, {"name", nameOf(array)}});
 }
 
 Message whatIsRead(const Origin& origin) {
@@ -49,6 +66,7 @@ Message adviceForOrigin(const Origin& origin) {
 Message nameOf(const Allocation& allocation) {
   const Label& label = allocation.label;
   if (!label.name.empty()) return Message::plain(label.name);
+  if (label.texels) return msg("texture.array", {{"line", label.allocatedAt.line}});
   switch (allocation.kind()) {
     case MemoryKind::Shared: return msg("memory.shared-array");
     case MemoryKind::Local: return msg("memory.local-array");
@@ -83,6 +101,7 @@ Message describeViews(const Allocation& allocation) {
 }
 
 Message elementOf(const Allocation& allocation, std::int64_t offset, const View* view) {
+  if (allocation.label.texels) return texelOf(allocation, offset);
   if (view == nullptr) view = viewOf(allocation, offset);
   if (view != nullptr) {
     const Allocation part(allocation.kind(), Address{}, std::uint64_t{0}, {view->name, view->type});

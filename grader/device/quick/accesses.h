@@ -31,6 +31,7 @@ class Accesses {
   void load(std::size_t access, const Plane* registers, LaneMask lanes, Plane* out);
   void store(std::size_t access, const Plane* registers, LaneMask lanes);
   void update(std::size_t access, const Plane* registers, LaneMask lanes, Plane* out);
+  void reachTexels(std::size_t number, const Plane* registers, LaneMask lanes, Plane* out);
 
   // copies.cpp
   void copyFrom(std::size_t access, const Plane* registers, const Plane& sizes, LaneMask lanes,

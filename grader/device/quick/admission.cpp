@@ -168,6 +168,7 @@ Region& Accesses::globalAt(Address address) {
     for (ByteSet& bytes : region.touched) bytes = ByteSet(region.size);
     region.skimmed = ByteSet(region.size);
     region.rewritten = ByteSet(region.size);
+    region.fetched = ByteSet(region.size);
     region.allDefined = Storage(*allocation).allDefined();
   }
   return region;

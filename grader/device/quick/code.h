@@ -24,6 +24,7 @@ struct Op {
     Load,         // for these three, `number` is the access's
     Store,
     Atomic,
+    Texels,  // as Code::texels[number] says
     Source,  // sets `out` as Code::sources[number] says
     Require,
     Clear,
@@ -68,6 +69,12 @@ struct AccessCode {
   bool rewritten = false;
 };
 
+struct TexelCode {
+  const TexelOp* op = nullptr;
+  const Site* site = nullptr;
+  std::vector<Slot> inputs;
+};
+
 // A way from one block to another, and the planes that lanes copy on it, in order.
 struct Edge {
   struct Copy {
@@ -90,6 +97,7 @@ struct CodeBlock {
 struct Code {
   std::vector<CodeBlock> blocks;
   std::vector<AccessCode> accesses;
+  std::vector<TexelCode> texels;
   std::vector<Node> sources;  // constants, arguments and special registers
   std::vector<std::vector<Slot>> inputLists;
   std::vector<Local> locals;

@@ -27,6 +27,10 @@ struct Combined {
 
   void add(Region& region) {
     allocation = region.allocation;
+    for (const AccessKind kind : {AccessKind::Write, AccessKind::Atomic}) {
+      races = races || region.fetched.meets(region.touched[indexOf(kind)]);
+    }
+    region.touched[indexOf(AccessKind::Read)].add(std::move(region.fetched));
     for (std::size_t ours = 0; ours < kKindsOfAccess; ++ours) {
       for (std::size_t theirs = 0; theirs < kKindsOfAccess; ++theirs) {
         races = races || (ours != theirs && touched[ours].meets(region.touched[theirs]));

@@ -91,6 +91,7 @@ struct Region {
   // By unwatched reads, until the launch ends. Rewritten ones need no check for races.
   ByteSet skimmed, rewritten;
   std::vector<Port*> skimmers;
+  ByteSet fetched;  // through textures and surfaces
   Writes writes;
   Backup::Copy* backup = nullptr;
   bool allDefined = false;

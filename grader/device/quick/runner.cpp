@@ -197,6 +197,7 @@ void Runner::runRareOp(const Op& op, const Plane* registers, LaneMask lanes, Lan
   switch (op.kind) {
     case Op::Kind::Store: return accesses_.store(op.number, registers, lanes);
     case Op::Kind::Atomic: return accesses_.update(op.number, registers, lanes, out);
+    case Op::Kind::Texels: return accesses_.reachTexels(op.number, registers, lanes, out);
     case Op::Kind::Source: return readSource(code_.sources[op.number], *out);
     case Op::Kind::Require: return require([](std::uint32_t truth) { return truth != 0; });
     case Op::Kind::Clear:

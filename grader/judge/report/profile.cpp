@@ -23,6 +23,8 @@ constexpr auto kColumns = std::to_array<Counter>({
     {"profile.load-sectors", [](const Counters& c) { return c.globalLoadSectors; }},
     {"profile.store-requests", [](const Counters& c) { return c.globalStoreRequests; }},
     {"profile.store-sectors", [](const Counters& c) { return c.globalStoreSectors; }},
+    {"texture.texture-sectors", [](const Counters& c) { return c.textureSectors; }},
+    {"texture.surface-sectors", [](const Counters& c) { return c.surfaceSectors; }},
     {"profile.bank-conflicts", [](const Counters& c) { return c.sharedBankConflicts; }},
     {"profile.divergent-branches", [](const Counters& c) { return c.divergentBranches; }},
     {"profile.atomics", [](const Counters& c) { return c.globalAtomics + c.sharedAtomics; }},

@@ -2,7 +2,7 @@ if(NOT BUILD_TESTING)
   return()
 endif()
 
-gridstride_part(differential USES gpu ops ptx device base)
+gridstride_part(differential USES gpu ops ptx device base TEST_USES cuda toolchain TEST_NEEDS worker)
 # It draws some ten million operands.
 set_source_files_properties(operands.cpp tensor_operands.cpp PROPERTIES COMPILE_OPTIONS -O2)
 

@@ -27,6 +27,8 @@ struct Counters {
   std::uint64_t globalStoreRequests = 0, globalStoreSectors = 0, globalStoreBytes = 0;
   // The fewest sectors that could hold the distinct bytes of each request.
   std::uint64_t globalLoadIdealSectors = 0, globalStoreIdealSectors = 0;
+  // A request of these is of four or eight lanes. They are no part of the global counts.
+  std::uint64_t textureRequests = 0, textureSectors = 0, surfaceRequests = 0, surfaceSectors = 0;
   std::uint64_t sharedLoadRequests = 0, sharedStoreRequests = 0;
   std::uint64_t sharedBankConflicts = 0;               // wavefronts beyond the fewest possible
   std::uint64_t globalAtomics = 0, sharedAtomics = 0;  // for each thread

@@ -40,6 +40,7 @@ struct Node {
     // These stay where they are, even if nothing uses their values.
     Exchange,   // a Compute that depends on which lanes are there
     Access,     // the inputs that `scales` has, what it stores, and a copy's size
+    Texels,     // a fetch, or an access to a surface
     Require,    // that its input is true
     Clear,      // that its input has none of the bits of `number`
     Converged,  // that its input names the lanes that are there

@@ -191,6 +191,12 @@ void Lister::listStep(const Instance& instance, Pc pc) {
     listCollective(instance, meaning);
   } else if (std::holds_alternative<meaning::WholeWarp>(meaning)) {
     listWholeWarp(instance, meaning);
+  } else if (const auto* texels = std::get_if<meaning::Texels>(&meaning)) {
+    add({.kind = Node::Kind::Texels,
+         .in = read(instance, texels->inputs),
+         .out = written(instance, texels->outputs),
+         .meaning = &meaning,
+         .site = &site});
   } else if (const auto* aligned = std::get_if<meaning::Aligned>(&meaning)) {
     add({.kind = Node::Kind::Clear, .in = {read(instance, aligned->low)}, .number = 7});
   } else if (std::holds_alternative<meaning::CommitCopies>(meaning)) {

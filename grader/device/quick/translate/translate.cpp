@@ -92,6 +92,7 @@ class Emitter {
   Op opOf(const Node& node);
   void describeComputation(const Node& node, Op& op);
   void describeAccess(const Node& node, Op& op);
+  void describeTexels(const Node& node, Op& op);
 
   const Graph& graph_;
   Code code_;
@@ -162,6 +163,7 @@ Op Emitter::opOf(const Node& node) {
     case Node::Kind::Compute:
     case Node::Kind::Exchange: describeComputation(node, op); break;
     case Node::Kind::Access: describeAccess(node, op); break;
+    case Node::Kind::Texels: describeTexels(node, op); break;
     case Node::Kind::Require: op.kind = Op::Kind::Require; break;
     case Node::Kind::Clear: op.kind = Op::Kind::Clear; break;
     case Node::Kind::Converged: op.kind = Op::Kind::Converged; break;
@@ -225,6 +227,14 @@ void Emitter::describeAccess(const Node& node, Op& op) {
   op.in[0] = access.stored.back();
   access.stored.pop_back();
   code_.hasCopies = true;
+}
+
+void Emitter::describeTexels(const Node& node, Op& op) {
+  op.kind = Op::Kind::Texels;
+  op.number = code_.texels.size();
+  TexelCode& texels =
+      code_.texels.emplace_back(TexelCode{&std::get<meaning::Texels>(*node.meaning).op, node.site});
+  for (const Value input : node.in) texels.inputs.push_back(slots_[input]);
 }
 
 Graph simplified(const Graph& listing) {
