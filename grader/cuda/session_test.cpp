@@ -51,7 +51,7 @@ void listsFunctions(const SessionOptions& options) {
   EXPECT_EQ(found.where, (SourceLine{"functions.cu", 17}));
   EXPECT_EQ(session.functions("widen").at(0).parameters, "unsigned long, int const*");
   EXPECT_THAT(session.functions("scale"), IsEmpty());
-  EXPECT_EQ(session.functions().size(), 17);
+  EXPECT_EQ(session.functions().size(), 18);
 }
 
 void logsWhatHappened(const SessionOptions& options) {
@@ -182,9 +182,9 @@ void logsGraphs(const SessionOptions& options) {
   Session session(options);
   const auto ms = valueOf<std::array<float, 2>>(call(session, "timeStreamAndGraph").value);
   EXPECT_THAT(session.findings(), IsEmpty());
-  // The card took 418 and 52.5 microseconds: testdata/graph-times.txt.
-  EXPECT_NEAR(ms[0], 0.418, 0.15);
-  EXPECT_NEAR(ms[1], 0.0525, 0.01);
+  // The card took 288 and 52.9 microseconds: testdata/graph-times.txt.
+  EXPECT_NEAR(ms[0], 0.288, 0.06);
+  EXPECT_NEAR(ms[1], 0.0529, 0.005);
   std::map<std::uint32_t, int> ran;
   int captured = 0;
   for (const Call& each : session.log()) {

@@ -11,8 +11,9 @@ constexpr double kLaunchCallMs = 0.003;  // the host's part of a launch's time
 constexpr double kFirstLaunchMs = 0.15;  // the kernel is loaded on first use
 
 // Of graphs, from testdata/graph-times.txt.
-constexpr double kGraphCallMs = 0.0015, kGraphStartMs = 0.0011, kKernelNodeMs = 0.0005;
-constexpr double kInstantiateNodeMs = 0.004;
+constexpr double kGraphCallMs = 0.0012, kGraphStartMs = 0.0011, kKernelNodeMs = 0.0005;
+constexpr double kInstantiateNodeMs = 0.0027;
+constexpr double kPoolCallMs = 0.0005;  // from the same, where the pool need not grow
 
 // In a graph, a kernel is already loaded, and far less than a launch's fixed time separates it from
 // the next.
@@ -40,7 +41,7 @@ double deviceMsOf(const Call& call, const Target& target) {
 double hostMsOf(const Call& call) {
   switch (call.kind) {
     case CallKind::Allocate:
-    case CallKind::Free: return 0.1;
+    case CallKind::Free: return call.name.ends_with("Async") ? kPoolCallMs : 0.1;
     case CallKind::Library:
     case CallKind::Launch: return kLaunchCallMs;
     case CallKind::Copy:

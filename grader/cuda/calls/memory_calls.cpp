@@ -101,6 +101,14 @@ std::optional<Finding> mistakeInFree(State& state, const Request<protocol::Free>
   return finding;
 }
 
+// A pool that has to grow takes as long as any allocation.
+void takeFromPool(State& state, Pool& pool, const Call& call) {
+  const std::uint64_t reserved = pool.reserved;
+  pool.take(call.bytes);
+  if (pool.reserved == reserved) return;
+  state.now += state.timeModel.hostMs({.kind = CallKind::Allocate, .name = "cudaMalloc"});
+}
+
 Status allocate(State& state, Request<protocol::Allocate>& request) {
   Call& call = request.call;
   const Memory kind = request.kind;
@@ -147,7 +155,7 @@ Status allocate(State& state, Request<protocol::Allocate>& request) {
   }
   state.allocatedBytes += call.bytes;
   record->pool = poolHandle;
-  if (pool != nullptr) pool->take(call.bytes);
+  if (pool != nullptr) takeFromPool(state, *pool, call);
   record->flags = request.flags;
   record->rowBytes = request.rowBytes;
   record->pitch = request.pitch;

@@ -22,9 +22,15 @@ struct Conflict {
   Message element;
 };
 
-Message streamOf(const Work& work) {
+bool isInThreadStream(const State& state, const Work& work) {
+  return std::ranges::any_of(state.threadStreams,
+                             [&](const auto& own) { return own.second == work.stream; });
+}
+
+Message streamOf(const State& state, const Work& work) {
   if (work.graphLaunch != 0) return msg("graph.a-launch");
   if (work.stream == kDefaultStream) return msg("sync.default-stream");
+  if (isInThreadStream(state, work)) return msg("sync.thread-stream");
   return msg("sync.stream", {{"number", work.stream}});
 }
 
@@ -57,7 +63,7 @@ Finding betweenNodes(const Work& work, const Conflict& conflict) {
   return finding;
 }
 
-Finding betweenStreams(const Work& work, const Conflict& conflict) {
+Finding betweenStreams(const State& state, const Work& work, const Conflict& conflict) {
   const Work& other = *conflict.other;
   if (work.graphLaunch != 0 && work.graphLaunch == other.graphLaunch)
     return betweenNodes(work, conflict);
@@ -70,10 +76,13 @@ Finding betweenStreams(const Work& work, const Conflict& conflict) {
                                    {"otherUse", keyOf(other.kind, conflict.otherKind)}});
   finding.where = work.where;
   finding.details = {msg("sync.nothing-orders", {{"work", work.what},
-                                                 {"stream", streamOf(work)},
+                                                 {"stream", streamOf(state, work)},
                                                  {"other", other.what},
-                                                 {"otherStream", streamOf(other)}}),
+                                                 {"otherStream", streamOf(state, other)}}),
                      withDefault ? msg("sync.non-blocking") : msg("sync.order-within-stream")};
+  if (isInThreadStream(state, work) || isInThreadStream(state, other)) {
+    finding.details.push_back(msg("sync.thread-stream-alone"));
+  }
   if (other.staged) finding.details.push_back(msg("sync.staged-upload", {{"work", other.what}}));
   finding.advice = msg("sync.advice.streams");
   relate(finding, other.where, msg("sync.role.other-stream"));
@@ -82,7 +91,7 @@ Finding betweenStreams(const Work& work, const Conflict& conflict) {
 }
 
 // With no line, a lesson's own code makes the use, after the student's function has returned.
-Finding withHost(const Conflict& conflict, const SourceLine& where) {
+Finding withHost(const State& state, const Conflict& conflict, const SourceLine& where) {
   const Work& work = *conflict.other;
   Finding finding = findingOf(conflict);
   finding.message = msg("sync.by-host", {{"element", conflict.element},
@@ -93,7 +102,7 @@ Finding withHost(const Conflict& conflict, const SourceLine& where) {
   finding.details = {
       work.graphLaunch != 0
           ? msg("graph.host-goes-on", {{"work", work.what}})
-          : msg("sync.host-goes-on", {{"work", work.what}, {"stream", streamOf(work)}})};
+          : msg("sync.host-goes-on", {{"work", work.what}, {"stream", streamOf(state, work)}})};
   finding.advice = where ? msg("sync.advice.host") : msg("sync.advice.caller");
   if (where) relate(finding, work.where, msg("sync.role.unfinished"));
   relate(finding, work.graphLaunchedAt, msg("graph.role.launch"));
@@ -110,7 +119,7 @@ class MissingSync : public Check {
     for (const Work* other : state_.schedule.unorderedWith(work.stream)) {
       for (const AccessKind kind : kAccessKinds) {
         if (const auto conflict = conflictWith(*other, kind, work.footprint[kind])) {
-          return state_.report(betweenStreams(work, *conflict));
+          return state_.report(betweenStreams(state_, work, *conflict));
         }
       }
     }
@@ -158,7 +167,7 @@ class MissingSync : public Check {
       relate(finding, replay->hostNodeAt(), msg("graph.role.this-node"));
       return finding;
     }
-    return withHost(conflict, where);
+    return withHost(state_, conflict, where);
   }
 
   std::optional<Conflict> conflictWith(const Work& other, AccessKind kind, const RangeSet& used) {
@@ -197,7 +206,7 @@ class MissingSync : public Check {
       auto conflict = conflictWith(*other, clash.kind, used);
       if (!conflict) continue;
       conflict->element = clash.element;  // as the kernel names it
-      Finding finding = betweenStreams(kernel, *conflict);
+      Finding finding = betweenStreams(state_, kernel, *conflict);
       if (clash.where) {
         finding.where = clash.where;
         finding.thread = shape.threadOf(clash.block, clash.thread);

@@ -80,6 +80,9 @@ void FootprintTracker::onAccess(const device::Access& access) {
   if (memory == device::MemoryKind::Managed || memory == device::MemoryKind::Pinned) {
     signalsHost_ |= (access.kind == AccessKind::Write && !plain) ||
                     access.ordering == device::Ordering::Release;
+    // It polls a flag that the host is to set while it runs.
+    signalsHost_ |=
+        memory == device::MemoryKind::Pinned && access.kind == AccessKind::Read && !plain;
   }
 
   Touched& touched = touchedFor(access.allocation, kind, access.site);

@@ -1,4 +1,5 @@
-// Times small kernels in a stream and in a graph, for cuda/time_model.cpp. Medians, in microseconds.
+// Times small kernels in a stream and in a graph, and allocations, for cuda/time_model.cpp.
+// Medians, in microseconds.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -60,4 +61,13 @@ int main() {
       for (int i = 0; i < 10; ++i) cudaGraphLaunch(exec, stream);
     });
   }
+  void* memory;
+  measure("malloc, free", 1, [&] { cudaMalloc(&memory, 1 << 22), cudaFree(memory); });
+  const auto inPool = [&] { cudaMallocAsync(&memory, 1 << 22, stream), cudaFreeAsync(memory, stream); };
+  measure("emptied pool", 1, inPool);
+  cudaMemPool_t pool;
+  unsigned long long all = ~0ull;
+  cudaDeviceGetDefaultMemPool(&pool, 0);
+  cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &all);
+  measure("kept pool", 1, inPool);
 }

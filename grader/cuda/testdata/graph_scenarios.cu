@@ -11,7 +11,7 @@ __global__ void set(int* to, int value) {
   to[threadIdx.x] = value;  // <-- freedBeforeLaunch graphMemoryBeforeLaunch graphMemoryAfterFree
 }
 __global__ void twice(const int* from, int* to) {
-  int value = from[threadIdx.x];  // <-- forkedTooEarly edgeIntoChild edgeRemoved twoGraphsAtOnce
+  int value = from[threadIdx.x];  // <-- forkedTooEarly edgeIntoChild edgeRemoved twoGraphsAtOnce threadStreamBesideOther
   to[threadIdx.x] = 2 * value;
 }
 __global__ void positive(const int* from, int* to) {
@@ -249,6 +249,37 @@ static void withTwoGraphs(bool byEvent) {
 }
 SCENARIO(twoGraphsByEventNodes, "clean") { withTwoGraphs(true); }
 SCENARIO(twoGraphsAtOnce, "missing-sync: in a graph's launch") { withTwoGraphs(false); }
+
+static void afterSetIn(cudaStream_t stream, Bench& t) {
+  set<<<1, few, 0, t.s>>>(t.a, 1);
+  twice<<<1, few, 0, stream>>>(t.a, t.b);
+}
+SCENARIO(legacyStreamAfterOther, "clean") {
+  Bench t;
+  afterSetIn(cudaStreamLegacy, t);
+}
+SCENARIO(threadStreamBesideOther, "missing-sync: in a host thread's own default stream") {
+  Bench t;
+  afterSetIn(cudaStreamPerThread, t);
+}
+
+template <class Flag>
+__global__ void waitAWhile(Flag* go, int* tries) {
+  int count = 0;
+  while (count < 100 && *go == 0) ++count;
+  *tries = count;
+}
+template <class Flag>
+static void releaseGraph() {
+  Bench t;
+  *t.host = 0;
+  t.add((void*)waitAWhile<Flag>, {&t.host, &t.a}, {}, 1);
+  t.make();
+  cudaGraphLaunch(t.exec, t.s);
+  *(Flag*)t.host = 1;  // <-- plainFlagFromHost
+}
+SCENARIO(volatileFlagFromHost, "clean") { releaseGraph<volatile int>(); }
+SCENARIO(plainFlagFromHost, "missing-sync: is written by the host") { releaseGraph<int>(); }
 
 // What a graph points to.
 
@@ -560,6 +591,31 @@ static void withPool(bool ordered, bool destroyed) {
   cudaMemPoolDestroy(pool);
   cudaFreeAsync(scratch, ordered ? t.side : 0);
 }
+static float timeOfPool(unsigned long long threshold) {
+  Bench t;
+  cudaMemPool_t pool;
+  cudaDeviceGetDefaultMemPool(&pool, 0);
+  cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold);
+  cudaEvent_t stop;
+  cudaEventCreate(&stop);
+  for (int round = 0; round < 2; ++round) {
+    void* scratch;
+    cudaEventRecord(t.event, t.s);
+    cudaMallocAsync(&scratch, size, t.s);
+    cudaFreeAsync(scratch, t.s);
+    cudaEventRecord(stop, t.s);
+    cudaEventSynchronize(stop);
+  }
+  float ms;
+  cudaEventElapsedTime(&ms, t.event, stop);
+  return ms;
+}
+// The card took 45.4 and 2.7 microseconds: graph-times.txt.
+SCENARIO(poolThatKeepsItsMemoryIsQuick, "clean") {
+  const float emptied = timeOfPool(0), kept = timeOfPool(~0ull);
+  CHECK(kept < 0.005f && emptied > 10 * kept);
+}
+
 SCENARIO(poolInOrder, "clean") { withPool(true, false); }
 SCENARIO(poolOutOfOrder, "missing-sync: may still be allocating it") { withPool(false, false); }
 SCENARIO(poolDestroyed, "use-after-free: a memory pool that has been destroyed") { withPool(true, true); }
