@@ -120,7 +120,7 @@ const AnnotatedFile kFiles[] = {
     {.name = "causes", .debug = 8, .optimised = 6},
     {.name = "control", .debug = 19, .optimised = 15},
     {.name = "clusters", .debug = 17, .optimised = 17},
-    {.name = "async", .debug = 52, .optimised = 52},
+    {.name = "async", .debug = 53, .optimised = 53},
     {.name = "pipelines", .debug = 8, .optimised = 8},
     {.name = "tensor", .debug = 25, .optimised = 24},
     {.name = "wgmma", .debug = 21, .optimised = 14},

@@ -38,16 +38,11 @@ bool fitsOneRow(const Access& access) {
   return greatest / 4 - least / 4 < kBanks;
 }
 
-}  // namespace
-
-RequestCost sectorsOf(const Access& access) {
+RequestCost sectorsOfLanes(const Access& access, LaneMask lanes) {
   const std::uint64_t base = bitsOf(access.allocation.base());
-  if (access.consecutive) {
-    return {access.bytes + ((base + access.offsets[0]) % kSectorBytes != 0 ? 1 : 0), access.bytes};
-  }
   std::array<std::uint64_t, kWarpSize> addresses;
   auto* end = addresses.begin();
-  forEachLane(access.lanes, [&](int lane) { *end++ = base + access.offsets[lane]; });
+  forEachLane(lanes, [&](int lane) { *end++ = base + access.offsets[lane]; });
   if (!std::is_sorted(addresses.begin(), end)) std::sort(addresses.begin(), end);
   std::uint32_t distinct = 1, sectors = 1;
   for (const auto* address = addresses.begin() + 1; address < end; ++address) {
@@ -55,6 +50,23 @@ RequestCost sectorsOf(const Access& access) {
     sectors += address[0] / kSectorBytes != address[-1] / kSectorBytes ? 1 : 0;
   }
   return {sectors, (distinct * access.bytes + kSectorBytes - 1) / kSectorBytes};
+}
+
+}  // namespace
+
+RequestCost sectorsOf(const Access& access) {
+  if (access.soleLane() < 0) {
+    if (!access.consecutive) return sectorsOfLanes(access, access.lanes);
+    const bool shifted = bitsOf(access.allocation.base() + access.offsets[0]) % kSectorBytes != 0;
+    return {access.bytes + (shifted ? 1 : 0), access.bytes};
+  }
+  // The copy engine asks for 128 bytes at a time, which are eight pieces.
+  RequestCost cost;
+  for (LaneMask eight = 0xff; (access.lanes & eight) != 0; eight <<= 8) {
+    const RequestCost part = sectorsOfLanes(access, access.lanes & eight);
+    cost = {cost.actual + part.actual, cost.ideal + part.ideal};
+  }
+  return cost;
 }
 
 // A pass delivers 128 bytes, so 8-byte accesses go by half warps and 16-byte ones by quarters.

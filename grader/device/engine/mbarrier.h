@@ -25,6 +25,9 @@ struct Mbarrier {
   std::uint32_t expected = 0, pending = 0;
   std::int64_t bytesExpected = 0, bytesArrived = 0;  // in this phase
   bool hasSleepers = false;
+  // Copies take time. So a phase that has waited for some still looks incomplete, until one test
+  // has failed on it: a thread that does not test again, or names the phase before, goes on early.
+  bool awaitsCopies = false, looksIncomplete = false;
 };
 
 struct MbarrierEvent {

@@ -278,9 +278,20 @@ extern "C" __global__ void parityNeverFlips(int* out, const int* in, int n) {
   for (int k = 0; k < 2; k++) {
     __syncthreads();
     if (T == 0) expect(&full, 256), bulkLoad(tile, &in[64 * k], 256, &full);
-    test(&full, 0);
+    wait(&full, 0);
     out[T] = tile[T];  // <--
   }
+}
+
+// <<<1, 64>>> data-race: tile[0] is read before
+// says does it test again
+extern "C" __global__ void testedOnlyOnce(int* out, const int* in, int n) {
+  __shared__ alignas(16) int tile[64];
+  __shared__ Barrier full;
+  if (T == 0) init(&full, 1), expect(&full, 256), bulkLoad(tile, in, 256, &full);
+  __syncthreads();
+  test(&full, 0);
+  out[T] = tile[T];  // <--
 }
 
 // <<<1, 64>>> data-race: b[0] is read before

@@ -1,5 +1,6 @@
 // Patterns of cp.async for one warp. async_counters.txt has what Nsight Compute counted for each,
 // and record_async_counters.sh records it. A kernel's pattern is the number of its grid's blocks.
+#include "async_ptx.h"
 
 // In elements of the copy's size. Rows have `width` lanes.
 struct Places {
@@ -38,6 +39,15 @@ COPY(ca4, ca, 4)
 COPY(ca8, ca, 8)
 COPY(ca16, ca, 16)
 COPY(cg16, cg, 16)
+
+// On an H200, l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld was 81,
+// l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_st 41, and memory_l1_wavefronts_shared 0.
+extern "C" __global__ void bulk(int* out, const int* in, int n) {
+  __shared__ alignas(128) int tile[1024];
+  __shared__ Barrier full;
+  init(&full, 1), expect(&full, 2064), bulkLoad(tile, in + 4, 2064, &full), wait(&full, 0);
+  bulkStore(out + 4, tile, 1040), waitForBulk();
+}
 
 #ifdef RECORD
 int main() {

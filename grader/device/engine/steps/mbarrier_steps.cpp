@@ -78,6 +78,7 @@ void settle(Cursor& cursor, Mbarrier& barrier) {
   ++cursor.execution.changes;
   if (isComplete(barrier)) {
     ++barrier.phase;
+    barrier.looksIncomplete = std::exchange(barrier.awaitsCopies, false) && !barrier.hasSleepers;
     barrier.pending = barrier.expected;
     barrier.bytesExpected = barrier.bytesArrived = 0;
     tell(cursor, BarrierEvent::Complete, barrier, 0);
@@ -163,6 +164,7 @@ class MbarrierUpdate final : public MbarrierStep {
     if (!isUsable(cursor, std::countr_zero(lanes), barrier)) return;
     LaneMask inPhase = 0;
     forEachLane(lanes, [&](int lane) {
+      if (event == BarrierEvent::CopiesArrive) barrier.awaitsCopies = true;
       const std::uint32_t given = valueOf(cursor, lane);
       const std::uint64_t token =
           barrier.word() >> kPendingShift << kPendingShift | (showsValue ? given : 1);
@@ -194,6 +196,11 @@ class MbarrierWait final : public MbarrierStep {
                                          : cursor.registers.wide(value.first, lane) >> kPhaseShift;
         passing |= ((parity ^ barrier.phase) & 1) << lane;
       });
+      if (barrier.looksIncomplete) {
+        barrier.looksIncomplete = passing == 0;
+        cursor.registers.fill(result.first, 0, passing);
+        return tell(cursor, BarrierEvent::Use, barrier, lanes);
+      }
       if (passing != 0) tell(cursor, BarrierEvent::Pass, barrier, passing);
       if (passing != lanes) tell(cursor, BarrierEvent::Use, barrier, lanes & ~passing);
     }
@@ -275,6 +282,7 @@ std::uint64_t Mbarrier::word() const {
 void completeBytes(Cursor& cursor, int lane, Address address, std::uint64_t bytes) {
   Mbarrier* barrier = barrierAt(cursor, lane, address);
   if (barrier == nullptr || !isUsable(cursor, lane, *barrier)) return;
+  barrier->awaitsCopies = true;
   barrier->bytesArrived += static_cast<std::int64_t>(bytes);
   tell(cursor, BarrierEvent::OperationArrives, *barrier, laneBit(lane));
   settle(cursor, *barrier);
