@@ -35,7 +35,10 @@ __global__ void multiply(const float* a, const float* b, float* c, int n) {
   if (row < n && col < n) c[row * n + col] = sum;
 }
 #elif defined(BUFFERED)
+#pragma push_macro("N")  // the header has an N of its own
+#undef N
 #include <cuda_pipeline.h>
+#pragma pop_macro("N")
 
 __global__ void multiply(const float* a, const float* b, float* c, int n) {
   __shared__ float as[2][TILE][TILE];
