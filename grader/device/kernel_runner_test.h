@@ -35,7 +35,7 @@ class KernelFile {
   KernelFile(toolchain::Source source, toolchain::Mode mode) : source_(std::move(source)) {
     const toolchain::Compilation compilation(
         toolchain::findToolkit(), {source_},
-        {.headers = {test::sourcePath("grader/device/testdata/async_ptx.h")},
+        {.headers = {test::sourcePath("grader/device/testdata/async_ptx.cuh")},
          .unconfined = sandbox::Unconfined::GoOn});
     const toolchain::Build build = compilation.ptx(mode);
     if (!build.ok()) throw Error(build.errors[0].message.text());

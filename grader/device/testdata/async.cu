@@ -1,7 +1,7 @@
 // cp.async, mbarriers and bulk copies.
 #include <cassert>
 
-#include "async_ptx.h"
+#include "async_ptx.cuh"
 
 #define T int(threadIdx.x)
 #define PAIRS __cluster_dims__(2, 1, 1)

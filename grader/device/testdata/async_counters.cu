@@ -1,6 +1,6 @@
 // Patterns of cp.async for one warp. async_counters.txt has what Nsight Compute counted for each,
 // and record_async_counters.sh records it. A kernel's pattern is the number of its grid's blocks.
-#include "async_ptx.h"
+#include "async_ptx.cuh"
 
 // In elements of the copy's size. Rows have `width` lanes.
 struct Places {

@@ -6,7 +6,7 @@
 //   with no wait before the block ends: 0 of 276824064 ints are wrong, cudaSuccess
 #include <cstdio>
 
-#include "async_ptx.h"
+#include "async_ptx.cuh"
 
 template <bool Fences, bool Waits, bool Conflicts>
 __global__ void storeTiles(int* out, int laps) {

@@ -1,7 +1,7 @@
 // For quick/quick_runs_test.cpp. Each is launched as <<<dim3(8, 8), dim3(16, 16)>>> on 65,536 ints.
 #include <cassert>
 
-#include "async_ptx.h"
+#include "async_ptx.cuh"
 
 constexpr int kTile = 16, kSide = 128, kThreads = kSide * kSide;
 
