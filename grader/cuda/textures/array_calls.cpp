@@ -5,6 +5,7 @@
 
 #include "cuda/calls/request.h"
 #include "cuda/checks/check.h"
+#include "cuda/graphs/captures.h"
 #include "cuda/textures/lookup.h"
 
 namespace gridstride::cuda {
@@ -28,6 +29,7 @@ const char* nameOfRefusal(Status status) {
 
 Status makeArray(State& state, Request<protocol::MakeArray>& request) {
   Call& call = request.call;
+  if (const auto refusal = state.captures->refusalOfUnsafe(call)) return *refusal;
   const bool mipmapped = request.mipmapped != 0;
   if (Message flaw = flawIn(request, mipmapped); !flaw.empty()) {
     return failBecause(state, call, Status::InvalidValue, std::move(flaw));
@@ -57,6 +59,7 @@ Status makeArray(State& state, Request<protocol::MakeArray>& request) {
 
 Status freeArray(State& state, Request<protocol::FreeArray>& request) {
   Call& call = request.call;
+  if (const auto refusal = state.captures->refusalOfUnsafe(call)) return *refusal;
   if (request.array == 0) return Status::Success;
   const auto found = state.arrays.find(request.array);
   if (!found || found->level.has_value() == (request.mipmapped != 0)) {
