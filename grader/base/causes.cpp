@@ -58,6 +58,9 @@ bool losesGraph(const Finding& f) {
   return !f.details.empty() &&
          (f.details[0].is("capture.lost") || f.details[0].is("graph.not-instantiated"));
 }
+bool privatePointer(const Finding& f) {
+  return f.message.is("child.private.given") || f.message.is("child.private.loaded");
+}
 bool survived(const Finding& f) { return seen(f) && !fatal(f); }
 
 // How a cause and its effect must be related. They are elements of one list.
@@ -184,6 +187,13 @@ const Rule kRules[] = {
     {{Launch}, oddBulkSize, hang, always},
     // A proxy fence is of no use without a barrier.
     {{Launch}, orderedByNothing, unfenced, sameMemory},
+    // A child finds nothing of its parent's at a local or shared address.
+    {{Launch},
+     privatePointer,
+     is<OutOfBounds, UseAfterFree, UninitializedRead, HostPointerOnDevice, DataRace>,
+     earlier},
+    // Launches that may pass the limit on those that are pending have done so.
+    {{Launch}, is<InvalidLaunch>, is<Caution>, sameLine},
 
     // An undefined element of a result, or a missed bar. One bar does not explain another.
     {{Case}, mistakeOfItsOwn, secondaryInCase, earlierInFunction},

@@ -26,6 +26,7 @@ struct Target {
   std::uint32_t registersPerMultiprocessor = 65536;
   std::uint32_t registersPerThread = 255;
   std::uint32_t stackPerThread = 1 << 10;  // until the program sets cudaLimitStackSize
+  std::uint32_t pendingLaunches = 2048;    // from kernels, until the program sets their limit
   std::uint32_t sharedPerBlock = 48 << 10;
   std::uint32_t sharedPerBlockOptIn = 227 << 10;
   std::uint32_t sharedPerMultiprocessor = 228 << 10;

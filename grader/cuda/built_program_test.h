@@ -23,7 +23,7 @@ class BuiltProgram {
                         const toolchain::Toolkit& toolkit = toolchain::findToolkit(),
                         bool withTwin = false)
       : compilation_(toolkit, {toolchain::readSource(testFile(name), testFile(name).filename())},
-                     compileOptions(withTwin)) {
+                     compileOptions(name, withTwin)) {
     const std::filesystem::path library = cudaLibraryFor(toolkit, Backend::Simulator);
     const toolchain::Build build = compilation_.object(mode, {.runtime = library});
     if (!build.ok()) throw std::runtime_error(build.errors.front().message.text());
@@ -41,9 +41,10 @@ class BuiltProgram {
   std::filesystem::path twin;
 
  private:
-  static toolchain::CompileOptions compileOptions(bool withTwin) {
+  static toolchain::CompileOptions compileOptions(const std::string& name, bool withTwin) {
     toolchain::CompileOptions options{.headers = {testFile("scenario.h")},
                                       .unconfined = sandbox::Unconfined::GoOn};
+    if (name.starts_with("launch")) options.flags = {"-rdc=true"};
     announceAccesses(options);
     if (withTwin) proveAccesses(options);
     return options;

@@ -136,7 +136,7 @@ std::vector<Scenario> scenariosInFilter() {
   const std::string filter = testing::GTEST_FLAG(filter);
   std::vector<Scenario> chosen;
   for (const char* file : {"memory_scenarios.cu", "sync_scenarios.cu", "undefined_scenarios.cu",
-                           "graph_scenarios.cu", "texture_scenarios.cu"}) {
+                           "graph_scenarios.cu", "texture_scenarios.cu", "launch_scenarios.cu"}) {
     if (filter.find('/') == filter.npos) break;
     for (Scenario& scenario : scenariosIn(file)) {
       if (filter.find('/' + scenario.name) != filter.npos) chosen.push_back(scenario);
@@ -218,6 +218,18 @@ TEST_P(WithToolkit, MistakesWithGraphsAreFoundOnTheirLines) {
 }
 
 TEST_P(WithToolkit, AnswersAsTheHardwareDidAboutGraphs) { checkProbe("graph-probe", toolkit_); }
+
+TEST_P(WithToolkit, KernelsLaunchKernelsAndTheirMistakesAreFound) {
+  checkScenarios("launch_scenarios.cu", toolkit_, findsUndefined());
+}
+
+TEST_P(WithToolkit, AnswersKernelsAsTheHardwareDid) {
+  BuiltProgram program("launch-probe.cu", toolchain::Mode::Optimised, toolkit_);
+  Session session(program.options);
+  session.runMain(std::vector<std::string>{"probe"});
+  const std::string record = readFile(testFile("launch-probe.txt"));
+  EXPECT_EQ(session.standardOutput(), record.substr(record.find('\n') + 1));
+}
 
 TEST_P(WithToolkit, AnswersAsTheHardwareDid) { checkProbe("runtime-probe", toolkit_); }
 

@@ -109,6 +109,7 @@ struct State {
   std::optional<RelatedLine> emptyAllocation;  // the first, which a null pointer may come from
   std::uint64_t heapBytes = device::Launch{}.heapBytes;
   std::uint64_t stackBytes = kTarget.stackPerThread;  // as it was set; see resources/stack_limit.h
+  std::uint64_t pendingLaunches = kTarget.pendingLaunches;
   std::uint64_t printBufferBytes = kPrintBufferBytes;
   std::vector<SourceLine> hostHeapGrewAt;    // each time by a long way
   std::optional<RelatedLine> refusedMalloc;  // the first, which a null pointer may come from

@@ -17,6 +17,11 @@ set_source_files_properties(${translation} engine/build_policy.cpp engine/call_g
                             checks/cluster_check.cpp engine/shared_layout.cpp
                             PROPERTIES COMPILE_OPTIONS -O1)
 
+# Few kernels launch others.
+file(GLOB children CONFIGURE_DEPENDS children/*.cpp)
+list(FILTER children EXCLUDE REGEX "(_test|grid_races|grid_order)\\.cpp$")
+set_source_files_properties(${children} PROPERTIES COMPILE_OPTIONS -O1)
+
 # One unit with the engine would take the compiler too much memory, and keep one core busy alone.
 file(GLOB quick CONFIGURE_DEPENDS quick/*.cpp)
 list(FILTER quick EXCLUDE REGEX "_test\\.cpp$")

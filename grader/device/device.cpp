@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include "base/causes.h"
 #include "base/error.h"
 #include "device/checks/check.h"
+#include "device/children/grid_tree.h"
 #include "device/counters/line_counter.h"
 #include "device/engine/execution.h"
+#include "device/ptx/parser.h"
 
 namespace gridstride::device {
 namespace {
@@ -95,7 +98,24 @@ Address Device::gridWorkspace() {
   return workspace_->base();
 }
 
+const Program& Device::ownProgram(std::string_view ptx) {
+  const Program*& program = ownPrograms_[ptx];
+  if (program == nullptr) {
+    program = &load(std::make_shared<ptx::Module>(ptx::parse(ptx)),
+                    [](const std::string&) { return ""; });
+  }
+  return *program;
+}
+
 LaunchResult Device::run(const Kernel& kernel, const Launch& launch) {
+  if (!kernel.callsRuntime) return runOne(kernel, launch);
+  return GridTree(
+             {std::bind_front(&Device::runOne, this), std::bind_front(&Device::ownProgram, this)},
+             kernel, launch)
+      .run();
+}
+
+LaunchResult Device::runOne(const Kernel& kernel, const Launch& launch) {
   memory_.settle();
   passArguments(kernel, launch);
   std::optional<LaunchResult> result =

@@ -31,7 +31,8 @@ class Device {
   // A __device__ or __constant__ variable, by its PTX name. Null if there is none.
   static Allocation* variable(const Program& program, std::string_view name);
 
-  // Throws Error, naming the line, if it reaches an instruction that the simulator lacks.
+  // With all that it launches. Throws Error, naming the line, if it reaches an instruction that the
+  // simulator lacks.
   LaunchResult run(const Kernel& kernel, const Launch& launch);
 
   // What kernels' clocks read. A launch that need not be run again still moves it on.
@@ -40,11 +41,14 @@ class Device {
 
  private:
   Address gridWorkspace();
+  const Program& ownProgram(std::string_view ptx);
+  LaunchResult runOne(const Kernel& kernel, const Launch& launch);
   LaunchResult runWithEngine(const Kernel& kernel, const Launch& launch);
 
   Memory memory_;
   Allocation* workspace_ = nullptr;
   std::vector<std::unique_ptr<Program>> programs_;
+  std::map<std::string_view, const Program*> ownPrograms_;  // by their text
   quick::QuickRuns quickRuns_;
   std::uint64_t clock_ = 0;  // what clock64() reads: instructions run so far
 };

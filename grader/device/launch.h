@@ -16,7 +16,9 @@ namespace gridstride::device {
 Message nameOf(const ThreadId& thread, const LaunchShape& shape);
 Message nameOf(const ThreadId& thread);
 
+class GridTree;
 class Program;
+struct ChildTerms;
 
 // Gives the name that reports use for a source file named in PTX, or an empty string for one that
 // is not the student's, such as a toolkit header. Findings unwind to the student's files.
@@ -28,6 +30,7 @@ struct Kernel {
   std::uint64_t staticSharedBytes = 0;
   SourceLine where;                // its first line
   std::vector<const Site*> waits;  // its lines that loop until a word of memory changes
+  bool callsRuntime = false;       // the device's own, as it does to launch a kernel
 };
 
 // How a launch's blocks are grouped. With no clusters, each is a cluster of its own.
@@ -57,6 +60,8 @@ struct Launch {
   std::uint64_t heapBytes = 8 << 20;              // for malloc in kernels
   std::uint64_t stackBytes = 1 << 10;             // for alloca
   StackModel* stack = nullptr;                    // for a kernel that may recurse
+  const ChildTerms* childTerms = nullptr;         // for one that calls the device's runtime
+  GridTree* tree = nullptr;                       // which the device then sets
 
   // Warp instructions, after which the launch ends with a `timeout` finding.
   std::uint64_t budget = 200'000'000;

@@ -13,9 +13,9 @@ namespace gridstride::device {
 namespace {
 
 // Each may include only itself and those before it.
-const std::vector<std::string> kLayers = {"ptx",         "ops",    "memory", "textures", "observer",
-                                          "stack_model", "launch", "engine", "checks",   "counters",
-                                          "timing",      "quick",  "device", "trace"};
+const std::vector<std::string> kLayers = {
+    "ptx",    "ops",      "memory", "textures", "observer", "stack_model", "launch", "engine",
+    "checks", "counters", "timing", "quick",    "children", "device",      "trace"};
 
 std::size_t layerOf(std::string_view path) {
   return std::ranges::find(kLayers, path.substr(0, path.find_first_of("/."))) - kLayers.begin();

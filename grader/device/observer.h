@@ -194,6 +194,7 @@ struct BadTexel;
 struct TexelCost;
 struct Block;
 struct Cluster;
+struct LaunchShape;
 struct Group;
 struct Mbarrier;
 struct MbarrierEvent;
@@ -213,6 +214,9 @@ class Observer {
   // beforehand, and kept only if they all accept the real one.
   virtual bool acceptsSummary(std::span<const Reached> /*reached*/) const { return false; }
   virtual void onSummary(std::span<const Reached> /*reached*/) {}
+
+  // A grid that a kernel has launched is about to run. True to hear its events too.
+  virtual bool follows(const LaunchShape& /*child*/) { return false; }
 
   virtual void onBlockStart(std::uint64_t /*block*/) {}
   virtual void onBlockEnd(std::uint64_t /*block*/) {}

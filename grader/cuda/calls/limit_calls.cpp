@@ -1,5 +1,5 @@
 // The sizes of the kernels' heap and of their buffer for printf. Each is fixed once a kernel that
-// uses it has been launched.
+// uses it has been launched. And how many launches from kernels may be pending.
 #include <algorithm>
 #include <set>
 #include <string>
@@ -11,6 +11,7 @@ namespace gridstride::cuda {
 namespace {
 
 constexpr std::uint64_t kSmallestPrintBuffer = 512 << 10;
+constexpr std::uint64_t kFewestPendingLaunches = 32;
 
 // What it calls by name, however deeply.
 void collectCallees(const ptx::Module& module, const ptx::Function& caller,
@@ -53,7 +54,20 @@ Status setPrintBuffer(State& state, Request<protocol::SetPrintBuffer>& request) 
   return Status::Success;
 }
 
-const Handlers kLimitCalls{{setHeap, CallKind::Other}, {setPrintBuffer, CallKind::Other}};
+Status setPendingLaunches(State& state, Request<protocol::SetPendingLaunches>& request) {
+  state.pendingLaunches = std::max(request.count, kFewestPendingLaunches);
+  return Status::Success;
+}
+
+Status getPendingLaunches(State& state, Request<protocol::GetPendingLaunches>& request) {
+  request.reply.value = state.pendingLaunches;
+  return Status::Success;
+}
+
+const Handlers kLimitCalls{{setHeap, CallKind::Other},
+                           {setPendingLaunches, CallKind::Other},
+                           getPendingLaunches,
+                           {setPrintBuffer, CallKind::Other}};
 
 }  // namespace
 }  // namespace gridstride::cuda

@@ -272,6 +272,7 @@ Status resetDevice(State& state, Request<protocol::Reset>& request) {
   state.captures->endAll();
   state.graphs->destroyExecs(request.call);
   setStackLimit(state, kTarget.stackPerThread);
+  state.pendingLaunches = kTarget.pendingLaunches;
   state.schedule.removeAllStreams();
   state.threadStreams.clear();
   state.heapBytes = device::Launch{}.heapBytes;

@@ -122,6 +122,7 @@ Launch launchOf(State& state, const Request<protocol::Launch>& request) {
                 .cudaMajor = request.cudaMajor};
   const Dim3 cluster = dimOf(request.clustering.size);
   launch.clusters = {.given = cluster != Dim3{0, 0, 0}, .large = request.clustering.large != 0};
+  launch.startsEarly = request.startsEarly != 0;
   if (launch.clusters.given) launch.shape.cluster = cluster;
   std::span<const std::byte> rest = asBytes(request.payload);
   for (const ptx::Variable& parameter : launch.kernel->code->function->parameters) {

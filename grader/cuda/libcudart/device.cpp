@@ -15,8 +15,7 @@ constexpr int kMemoryClockKHz = kTarget.peakGBs * 1e6 / (2 * kBusBits / 8.0);
 struct Settings {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::map<cudaLimit, std::size_t> limits = {{cudaLimitDevRuntimePendingLaunchCount, 2048},
-                                             {cudaLimitMaxL2FetchGranularity, 64},
+  std::map<cudaLimit, std::size_t> limits = {{cudaLimitMaxL2FetchGranularity, 64},
                                              {cudaLimitPersistingL2CacheSize, 0}};
 } settings;
 
@@ -204,6 +203,8 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   if (limit == cudaLimitMallocHeapSize) return ask(__func__, SetHeap{value});
   if (limit == cudaLimitStackSize) return ask(__func__, SetStack{value});
   if (limit == cudaLimitPrintfFifoSize) return ask(__func__, SetPrintBuffer{value});
+  if (limit == cudaLimitDevRuntimePendingLaunchCount)
+    return ask(__func__, SetPendingLaunches{value});
   if (!settings.limits.contains(limit)) return report(__func__, cudaErrorUnsupportedLimit);
   if (limit == cudaLimitMaxL2FetchGranularity && value > 128) return refuse(__func__);
   settings.limits[limit] = value;
@@ -216,6 +217,8 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   if (limit == cudaLimitStackSize) return give(__func__, value, ask(__func__, GetStack{}).value);
   if (limit == cudaLimitPrintfFifoSize)
     return give(__func__, value, ask(__func__, MemoryInfo{}).printBufferBytes);
+  if (limit == cudaLimitDevRuntimePendingLaunchCount)
+    return give(__func__, value, ask(__func__, GetPendingLaunches{}).value);
   if (!settings.limits.contains(limit)) return report(__func__, cudaErrorUnsupportedLimit);
   return give(__func__, value, settings.limits[limit]);
 }

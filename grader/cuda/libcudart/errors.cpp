@@ -38,6 +38,8 @@ constexpr ErrorText kErrors[] = {
     {NAMED(cudaErrorNoKernelImageForDevice),
      "no kernel image is available for execution on the device"},
     {NAMED(cudaErrorECCUncorrectable), "uncorrectable ECC error encountered"},
+    {NAMED(cudaErrorLaunchPendingCountExceeded),
+     "launch failed because launch would exceed cudaLimitDevRuntimePendingLaunchCount"},
     {NAMED(cudaErrorUnsupportedLimit), "limit is not supported on this architecture"},
     {NAMED(cudaErrorPeerAccessUnsupported),
      "peer access is not supported between these two devices"},

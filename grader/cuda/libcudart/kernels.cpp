@@ -70,6 +70,11 @@ Result<FindKernel> findKernel(const char* name, const void* function,
              {.payload = entity.name, .replyPayload = std::as_writable_bytes(parameterSizes)});
 }
 
+bool startsEarly(const cudaLaunchAttribute& attribute) {
+  return attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
+         attribute.val.programmaticStreamSerializationAllowed != 0;
+}
+
 cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block, void** arguments,
                    std::size_t sharedBytes, cudaStream_t stream, bool cooperative = false,
                    std::span<const cudaLaunchAttribute> attributes = {}) {
@@ -91,7 +96,8 @@ cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block
                     .stream = word(stream),
                     .cooperative = cooperative,
                     .cudaMajor = CUDART_VERSION / 1000,
-                    .clustering = clusteringOf(function, attributes)},
+                    .clustering = clusteringOf(function, attributes),
+                    .startsEarly = std::ranges::any_of(attributes, startsEarly)},
              {.payload = bytes, .file = where.file, .line = where.line});
 }
 

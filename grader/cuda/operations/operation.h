@@ -52,6 +52,7 @@ struct Launch {
   bool cooperative = false;
   std::uint64_t cudaMajor = 0;
   ClusterTerms clusters;
+  bool startsEarly = false;  // a programmatic dependent launch
 
   std::shared_ptr<LaunchRecord> newRecord() const {
     return std::make_shared<LaunchRecord>(

@@ -1,12 +1,15 @@
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "base/machine_memory.h"
 #include "cuda/graphs/graphs.h"
+#include "cuda/operations/child_terms.h"
 #include "cuda/operations/launch_refusal.h"
 #include "cuda/operations/repeats.h"
 #include "cuda/operations/steps.h"
 #include "cuda/resources/stack_limit.h"
+#include "cuda/streams/early_start.h"
 
 namespace gridstride::cuda {
 namespace {
@@ -69,8 +72,23 @@ std::vector<device::Allocation*> liveMemory(const State& state) {
   return memory;
 }
 
+device::ChildTerms termsOfChildren(State& state, const LoadedKernel& parent) {
+  const auto sharedLimit = [&state](const device::Kernel& child) {
+    const auto loaded = std::ranges::find(state.kernels, &child, &LoadedKernel::code);
+    return loaded != state.kernels.end() ? std::optional(loaded->dynamicSharedLimit) : std::nullopt;
+  };
+  device::ChildTerms terms = childTermsFor({.module = *state.options.modules.at(parent.module),
+                                            .source = parent.module,
+                                            .resources = state.options.resources.get(),
+                                            .stackLimit = [&state] { return stackLimit(state); },
+                                            .dynamicSharedLimit = sharedLimit});
+  terms.pendingLaunches = state.pendingLaunches;
+  return terms;
+}
+
+// `early` is null unless the kernel may start before the one ahead of it has ended.
 Simulation simulate(State& state, const Launch& operation, const SourceLine& where,
-                    const Footprint& others) {
+                    const Footprint& others, EarlyStart* early) {
   FootprintTracker tracker(others);
   const LoadedKernel& kernel = *operation.kernel;
   device::Launch launch{.shape = operation.shape,
@@ -82,6 +100,9 @@ Simulation simulate(State& state, const Launch& operation, const SourceLine& whe
                         .budget = state.budgetLeft,
                         .count = state.options.count || state.eventsMade > 0,
                         .observers = {&tracker}};
+  const device::ChildTerms childTerms = termsOfChildren(state, kernel);
+  launch.childTerms = &childTerms;
+  if (early != nullptr) launch.observers.push_back(early);
   const std::uint64_t room = std::min(state.printBufferBytes, kMostPrinted);
   bool printed = false, cut = false;
   launch.print = [&](std::string_view text) {
@@ -144,8 +165,17 @@ Verdict run(State& state, Call& call, const Launch& launch, Work& work) {
   const std::vector<const Work*> beside = state.schedule.unorderedWith(call.stream);
   state.charge(kLaunchCost + beside.size(), call.where);
   fillMirrors(state, call.where);
-  Simulation simulation = simulate(state, launch, call.where, footprintOf(beside));
+  const Work* ahead =
+      launch.startsEarly ? EarlyStart::kernelAhead(state.schedule, call.stream) : nullptr;
+  std::optional<EarlyStart> early;
+  if (ahead != nullptr) early.emplace(*ahead);
+  Simulation simulation =
+      simulate(state, launch, call.where, footprintOf(beside), early ? &*early : nullptr);
   device::LaunchResult& result = simulation.result;
+  if (early) {
+    for (Finding& finding : early->findings(launch.shape, call.where))
+      state.report(std::move(finding));
+  }
 
   work.what = msg("session.kernel", {{"name", kernel.name}});
   work.footprint = std::move(simulation.footprint);

@@ -14,7 +14,7 @@ namespace {
 bool namesClockOrHeap(const ptx::Operand& operand) {
   const std::string& name = operand.name;
   return name.starts_with("%clock") || name.starts_with("%globaltimer") || name == "malloc" ||
-         name == "free" || name == "cudaGraphSetConditional" ||
+         name == "free" || name == "cudaGraphSetConditional" || name.starts_with("__cudaCDP2") ||
          std::ranges::any_of(operand.elements, namesClockOrHeap);
 }
 

@@ -111,6 +111,12 @@ struct KernelNeeds {  // in the optimised build
 struct SetStack {
   Word bytes;
 };
+struct SetPendingLaunches {
+  Word count;
+};
+struct GetPendingLaunches {
+  using Reply = Value;
+};
 struct GetStack {
   using Reply = Value;
 };
@@ -129,6 +135,7 @@ struct Launch {  // payload: the arguments
   Flag cooperative;
   Word cudaMajor;
   Clustering clustering;
+  Flag startsEarly;  // a programmatic dependent launch
 };
 
 // A request on a stream or an event that does not exist fails before it reaches its handler.

@@ -61,6 +61,7 @@ class FootprintTracker : public device::Observer {
   explicit FootprintTracker(const Footprint& others = {});
 
   void onAccess(const device::Access& access) override;
+  bool follows(const device::LaunchShape& /*child*/) override { return true; }
   // A clash is told with its thread, which a summary lacks.
   bool acceptsSummary(std::span<const device::Reached> reached) const override;
   void onSummary(std::span<const device::Reached> reached) override;

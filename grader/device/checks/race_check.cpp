@@ -89,6 +89,7 @@ class RaceCheck final : public Check {
     std::size_t cell() const { return granule % Cells::kCount; }
   };
 
+  bool isScratchOfGroups(const Allocation& allocation) const;
   RaceShadow& shadowOf(const Allocation& allocation);
   void visitShadow(const Visit& visit);
   void startFlight(const Visit& visit);
@@ -189,9 +190,19 @@ void RaceCheck::onFree(const Allocation& allocation) {
   flights_.forget(allocation);
 }
 
+// Cooperative groups' large tiles pass values there, and count on shuffles to keep a warp in step.
+bool RaceCheck::isScratchOfGroups(const Allocation& allocation) const {
+  const Program* program = context_.kernel.program;
+  return allocation.label.name.empty() && allocation.kind() == MemoryKind::Shared &&
+         program != nullptr &&
+         allocation.base() ==
+             kSharedBegin + program->sharedLayout().offsetOf(SharedLayout::reserved());
+}
+
 void RaceCheck::onAccess(const Access& access) {
   if (access.allocation.kind() == MemoryKind::Constant) return;
   if (access.ordering == Ordering::Speculative) return;
+  if (access.ordering == Ordering::Plain && isScratchOfGroups(access.allocation)) return;
   const bool fenced = access.ordering == Ordering::Volatile && order_.hasFenced(access.warp.block);
   const bool plain = access.ordering == Ordering::Plain && access.terms.intent == Intent::Unknown;
   const Strength strength = plain ? Strength::Plain : strengthOf(access, fenced);

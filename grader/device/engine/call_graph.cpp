@@ -3,8 +3,16 @@
 #include <algorithm>
 
 namespace gridstride::device {
+namespace {
 
-CallGraph::CallGraph(const ptx::Module& module) {
+bool isOfRuntime(const ptx::Function& function) {
+  return !function.defined && function.name.starts_with("__cudaCDP2");
+}
+
+}  // namespace
+
+CallGraph::CallGraph(const ptx::Module& module)
+    : hasRuntime_(std::ranges::any_of(module.functions, isOfRuntime)) {
   for (const ptx::Function& function : module.functions) functions_[function.name] = &function;
 }
 
@@ -49,6 +57,12 @@ Deeds CallGraph::deedsOf(const ptx::Function& function) {
     all.needsWarpgroup |= own.needsWarpgroup;
   }
   return deeds_[&function] = all;
+}
+
+bool CallGraph::mayCallRuntime(const ptx::Instruction& instruction) const {
+  const ptx::Operand* callee = hasRuntime_ ? calleeOf(instruction) : nullptr;
+  return callee != nullptr &&
+         (function(callee->name) == nullptr || isOfRuntime(*function(callee->name)));
 }
 
 const ptx::Operand* calleeOf(const ptx::Instruction& instruction) {

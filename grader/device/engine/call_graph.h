@@ -25,10 +25,13 @@ class CallGraph {
   const ptx::Function* function(const std::string& name) const;  // null if there is none
   Deeds deedsOf(const ptx::Instruction& instruction);
   Deeds deedsOf(const ptx::Function& function);
+  // Whether it calls the device's runtime by name, or a pointer in a module that does.
+  bool mayCallRuntime(const ptx::Instruction& instruction) const;
 
  private:
   std::unordered_map<std::string, const ptx::Function*> functions_;
   std::unordered_map<const ptx::Function*, Deeds> deeds_;
+  bool hasRuntime_ = false;
 };
 
 // The function that a call names, or the register that holds its address. Null for any other

@@ -110,7 +110,8 @@ SharedLayout::Use Program::describeKernel(const ptx::Function& function) {
     for (const Site* site : waitsIn(*this, *scope)) kernel.waits.push_back(site);
     const auto visit = [&](const std::string& name) {
       const ptx::Function* callee = this->function(name);
-      if (callee != nullptr && seen.insert(callee).second) work.push_back(callee);
+      if (callee != nullptr && !callee->kernel && seen.insert(callee).second)
+        work.push_back(callee);
       const ptx::Variable* variable = findVariable(name, scope);
       if (!isInSharedSpace(variable) || !seen.insert(variable).second) return;
       use.variables.push_back(variable);
@@ -118,6 +119,7 @@ SharedLayout::Use Program::describeKernel(const ptx::Function& function) {
     };
     for (const ptx::Instruction& instruction : scope->body) {
       for (const ptx::Operand& operand : instruction.operands) forEachName(operand, visit);
+      kernel.callsRuntime = kernel.callsRuntime || calls_.mayCallRuntime(instruction);
       use.needsCardsAddresses |= SharedLayout::needsCardsAddresses(instruction);
     }
   }

@@ -28,6 +28,7 @@ struct WrittenMemory : device::Observer {
   void onAccess(const device::Access& access) override {
     if (access.kind != device::AccessKind::Read) allocations.insert(&access.allocation);
   }
+  bool follows(const device::LaunchShape& /*child*/) override { return true; }
   std::set<const device::Allocation*> allocations;
 };
 

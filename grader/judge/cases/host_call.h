@@ -39,6 +39,7 @@ class HostCall {
 
   struct AccessHook : device::Observer {
     void onAccess(const device::Access& access) override;
+    bool follows(const device::LaunchShape& /*child*/) override { return true; }
     std::function<void(const KernelAccess&)> hook;
   };
 

@@ -12,6 +12,11 @@ void Readers::attach(device::Launch& launch) {
   launch.observers.push_back(this);
 }
 
+bool Readers::follows(const device::LaunchShape& child) {
+  shape_ = child;
+  return true;
+}
+
 void Readers::onAccess(const device::Access& access) {
   if (access.kind != device::AccessKind::Read) return;
   const auto found = watched_.find(&access.allocation);

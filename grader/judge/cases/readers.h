@@ -25,6 +25,7 @@ class Readers : public device::Observer {
     return watched_.at(&allocation).busiest;
   }
 
+  bool follows(const device::LaunchShape& child) override;
   void onAccess(const device::Access& access) override;
   void onBlockEnd(std::uint64_t block) override;
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/target.h"
+#include "cuda/operations/child_terms.h"
 #include "cuda/streams/footprint.h"
 #include "judge/cases/device_buffers.h"
 
@@ -34,6 +35,11 @@ class SimLauncher : public Launcher {
     device::Launch launch{.shape = call.shape(), .stack = stack};
     launch.budget = case_.bench.instructionBudget();
     launch.count = count;
+    const device::ChildTerms childTerms = cuda::childTermsFor(
+        {.module = code.module, .resources = case_.bench.resources().get(), .stackLimit = [] {
+           return kTarget.stackPerThread;
+         }});
+    launch.childTerms = &childTerms;
     launch.print = [this](std::string_view text) { case_.print(text); };
     std::vector<Argument> arguments = call.arguments;
     for (std::size_t i = 0; i < arguments.size(); ++i) {

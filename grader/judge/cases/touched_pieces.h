@@ -20,6 +20,7 @@ class TouchedPieces : public device::Observer {
   bool wanted() const { return before_ || after_; }
 
   void onAccess(const device::Access& access) override;
+  bool follows(const device::LaunchShape& /*child*/) override { return true; }
   void onLaunchEnd() override;
 
  private:

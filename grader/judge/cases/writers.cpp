@@ -23,6 +23,11 @@ void Writers::attach(device::Launch& launch) {
   launch.observers.push_back(this);
 }
 
+bool Writers::follows(const device::LaunchShape& child) {
+  launches_->push_back({child});
+  return true;
+}
+
 const WriteRecord* Writers::of(const device::Allocation* allocation) const {
   const auto found = records_.find(allocation);
   return found == records_.end() ? nullptr : &found->second;

@@ -63,6 +63,7 @@ class Writers : public device::Observer {
   // Null if it was neither watched nor written.
   const WriteRecord* of(const device::Allocation* allocation) const;
 
+  bool follows(const device::LaunchShape& child) override;
   void onAccess(const device::Access& access) override;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
@@ -368,6 +369,78 @@ int main() {
               ElementsAre(Field(&Finding::message, says("\"WITH_OPENMP\" is undefined"))));
   EXPECT_THAT(runIn(folder, "#include \"own.h\"\n", {"-arch=sm_75"}).findings,
               ElementsAre(Field(&Finding::message, says("\"__reduce_add_sync\" is undefined"))));
+}
+
+constexpr const char* kLinkedMain = R"(#include <cstdio>
+extern __device__ int offset;
+extern __constant__ int factors[];
+extern __managed__ int total;
+template <class T> __device__ T weak = 1;
+__device__ int scaled(int i);
+__global__ void child(int* out);
+static __global__ void own(int* out) {
+  weak<int> += 1000;
+  printf("main ");
+  out[0] = scaled(1) + offset + factors[0] + total;
+  child<<<1, 32>>>(out + 32);
+}
+int main() {
+  int* out;
+  cudaMallocManaged(&out, 256);
+  total = 10000;
+  own<<<1, 1>>>(out);
+  cudaDeviceSynchronize();
+  cudaFuncAttributes attributes;
+  cudaFuncGetAttributes(&attributes, own);
+  printf("%d %d %d", out[0], out[63], attributes.numRegs > 0);
+  cudaFree(out);
+})";
+
+constexpr const char* kLinkedPart = R"(#include <cstdio>
+__device__ int offset = 100;
+__constant__ int factors[2] = {3, 20};
+__managed__ int total;
+template <class T> __device__ T weak = 1;
+__device__ int scaled(int i) { return printf("part "), factors[i] + weak<int>; }
+__global__ void child(int* out) { out[threadIdx.x] = threadIdx.x; }
+)";
+
+TEST(Run, LinksDeviceCodeAndCountsChildrenWithTheirParent) {
+  const TempDir folder;
+  writeFile(folder / "a.cu", kLinkedMain);
+  writeFile(folder / "b.cu", kLinkedPart);
+  std::vector<std::string> options{"-rdc=true", "-lcudadevrt"};
+  Request request{.files = {folder / "a.cu", folder / "b.cu"},
+                  .nvcc = takeNvccOptions(options),
+                  .directory = folder.path()};
+  request.profile = true;
+  const report::Result result = runProgram(request);
+  EXPECT_EQ(outputOf(result), "main part 11124 31 1");
+  ASSERT_EQ(result.launches->size(), 1);
+  const auto& lines = result.launches->front().lines;
+  const auto store =
+      std::ranges::find(lines, SourceLine{folder / "b.cu", 7}, &device::LineCounters::where);
+  ASSERT_NE(store, lines.end());
+  EXPECT_EQ(store->counters.globalStoreSectors, 4);
+}
+
+TEST(Run, WhatTheDeviceLinkOrItsAbsenceRefusesIsExplained) {
+  const TempDir folder;
+  const auto refused = [&](const char* source, std::vector<std::string> options,
+                           const char* words) {
+    const std::vector<Finding> errors = runIn(folder, source, std::move(options)).findings;
+    ASSERT_FALSE(errors.empty()) << source;
+    EXPECT_EQ(errors[0].where.line, 2) << source;
+    EXPECT_THAT(errors[0].advice, says(words)) << source;
+  };
+  refused("extern __device__ int x;\n__global__ void k(int* p) { *p = x; }", {"-dc"},
+          "Which file defines it");
+  refused("__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }", {},
+          "-rdc=true");
+  refused("__global__ void k() {\n  cudaDeviceSynchronize();\n}", {"-rdc=true"},
+          "cudaStreamTailLaunch");
+  refused("__global__ void k() {\n  asm(\"wgmma.fence.sync.aligned;\");\n}", {"-arch=sm_90"},
+          "sm_90a");
 }
 
 TEST(Run, ARegisterLimitReachesPtxasAndRecursionMeetsTheStack) {

@@ -49,6 +49,7 @@ const std::vector<Textbook> kTextbooks = {
     {{"stencil.cu"}, {"stencil.cu", "-DN=810"}},
     {{"graph.cu"}, {"graph.cu", "-DSTEPS=5000"}},
     {{"blur.cu"}, {"blur.cu", "-DN=3238"}},
+    {{"children.cu", "-rdc=true"}, {"children.cu", "-rdc=true", "-DLONGEST=81920"}},
     {{"forces.cu"}, {"forces.cu", "-DN=12953"}},
     {{"forces.cu", "-DTILED", "-DN=3072"}, {"forces.cu", "-DTILED", "-DN=9715"}},
     {{"histogram.cu"}, {"histogram.cu", "-DMEGABYTES=640"}},

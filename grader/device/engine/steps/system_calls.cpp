@@ -2,71 +2,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "device/engine/execution.h"
 #include "device/engine/steps/families.h"
 #include "device/engine/steps/printf_format.h"
-#include "device/memory/storage.h"
+#include "device/engine/steps/system_call.h"
 
 namespace gridstride::device {
 namespace {
 
-constexpr std::size_t kLongestText = 1 << 16;
 // What a call takes from the budget for each thread, so that an endless loop of them ends as soon.
 constexpr std::uint64_t kStepsForACall = 16;
 constexpr std::uint64_t kStepsForAnAllocation = 32, kAllocatedBytesOfAStep = 256;
-
-// One thread's call.
-struct Caller {
-  Cursor& cursor;
-  const Step& step;
-  int lane;
-  const std::vector<Planes>& arguments;
-
-  std::uint64_t argument(std::size_t k) const {
-    const Planes planes = arguments[k];
-    return planes.count > 1 ? cursor.registers.wide(planes.first, lane)
-                            : cursor.registers[planes.first].lane[lane];
-  }
-
-  // Up to 8 bytes. Nothing if they are not all inside one live allocation.
-  std::optional<std::uint64_t> read(Address address, unsigned bytes) const {
-    Allocation* allocation = cursor.execution.allocationAt(cursor.block, address);
-    if (allocation == nullptr || allocation->freedAt() || !allocation->contains(address, bytes)) {
-      return std::nullopt;
-    }
-    const Storage storage(*allocation);
-    const std::uint64_t position = address - allocation->base() + lane * storage.laneStride();
-    if (const Origin* origin = storage.originAt(position);
-        origin != nullptr && allocation->firstUndefined(position, bytes)) {
-      cursor.use(step, *origin, Use::Printed);
-    }
-    std::uint64_t value = 0;
-    std::memcpy(&value, storage.data() + position, bytes);
-    return value;
-  }
-
-  std::string text(std::uint64_t address, std::size_t most = kLongestText) const {
-    std::string text;
-    for (Address at{address}; text.size() < most; at = at + 1) {
-      const auto letter = read(at, 1);
-      if (!letter) refuse(at);
-      if (letter.value_or(0) == 0) break;
-      text += static_cast<char>(*letter);
-    }
-    return text;
-  }
-
-  void refuse(Address address) const {
-    const Allocation* near = cursor.execution.allocationAt(cursor.block, address);
-    using enum BadAccess::Reason;
-    const auto reason = near == nullptr ? Unmapped : near->freedAt() ? Freed : Outside;
-    cursor.execution.notify(&Observer::onBadAccess,
-                            BadAccess{cursor.warp.id, lane, cursor.siteOf(step), reason, near,
-                                      address, AccessKind::Read, 1});
-  }
-};
 
 // Returns the number of arguments that it used, as the device's printf does.
 std::uint64_t print(const Caller& caller) {
@@ -99,11 +46,29 @@ std::uint64_t failAssertion(const Caller& caller) {
   caller.cursor.crash(caller.step, caller.lane, Fault::Assertion, condition);
 }
 
-std::uint64_t allocate(const Caller& caller) {
+std::uint64_t allocate(const Caller& caller) { return allocateOnHeap(caller, caller.argument(0)); }
+
+std::uint64_t setCondition(const Caller& caller) {
+  if (auto* conditions = caller.cursor.execution.launch.conditionsSet) {
+    (*conditions)[caller.argument(0)] = caller.argument(1);
+  }
+  return 0;
+}
+
+constexpr SystemFunction kFunctions[] = {{"vprintf", 2, print},
+                                         {"__assertfail", 5, failAssertion},
+                                         {"malloc", 1, allocate},
+                                         {"free", 1, freeOnHeap},
+                                         {"cudaGraphSetConditional", 2, setCondition}};
+const SystemFunctions kDriverCalls{kFunctions};
+
+}  // namespace
+
+std::uint64_t allocateOnHeap(const Caller& caller, std::uint64_t size) {
   Execution& execution = caller.cursor.execution;
   const Site& site = caller.cursor.siteOf(caller.step);
   Memory& memory = execution.program.memory();
-  const std::uint64_t size = caller.argument(0), limit = execution.launch.heapBytes;
+  const std::uint64_t limit = execution.launch.heapBytes;
   if (size == 0) return 0;
   if (size > limit || heapCostOf(size) > limit - std::min(limit, memory.usedByHeap())) {
     execution.notify(&Observer::onHeapExhausted, site, size);
@@ -115,7 +80,7 @@ std::uint64_t allocate(const Caller& caller) {
   return allocation != nullptr ? bitsOf(allocation->base()) : 0;
 }
 
-std::uint64_t releaseMemory(const Caller& caller) {
+std::uint64_t freeOnHeap(const Caller& caller) {
   const Address address{caller.argument(0)};
   if (bitsOf(address) == 0) return 0;
   Execution& execution = caller.cursor.execution;
@@ -133,44 +98,27 @@ std::uint64_t releaseMemory(const Caller& caller) {
   return 0;
 }
 
-std::uint64_t setCondition(const Caller& caller) {
-  if (auto* conditions = caller.cursor.execution.launch.conditionsSet) {
-    (*conditions)[caller.argument(0)] = caller.argument(1);
-  }
-  return 0;
-}
-
-struct SystemFunction {
-  std::string_view name;
-  std::size_t arguments;
-  std::uint64_t (*run)(const Caller&);
-};
-
-constexpr std::array<SystemFunction, 5> kFunctions = {
-    {{"vprintf", 2, print},
-     {"__assertfail", 5, failAssertion},
-     {"malloc", 1, allocate},
-     {"free", 1, releaseMemory},
-     {"cudaGraphSetConditional", 2, setCondition}}};
-
-}  // namespace
-
 bool emitSystemCall(Decoder& decoder, const std::string& name, const std::vector<Planes>& arguments,
                     const std::vector<Planes>& results) {
-  const auto* function = std::ranges::find(kFunctions, name, &SystemFunction::name);
-  if (function == kFunctions.end() || function->arguments != arguments.size()) return false;
+  const bool perThread = name.ends_with("_ptsz");
+  const std::vector<SystemFunction>& all = SystemFunctions::all();
+  const auto function = std::ranges::find(all, perThread ? name.substr(0, name.rfind('_')) : name,
+                                          &SystemFunction::name);
+  if (function == all.end() || function->arguments != arguments.size()) return false;
   const Planes to = results.empty() ? Planes{} : results[0];
-  decoder.emitStep(Effect::Other, [function, arguments, to](Cursor& cursor, LaneMask active) {
-    LaneMask undefined = 0;
-    for (const Planes planes : arguments) {
-      undefined |= cursor.require(cursor.step(), planes, active, Use::Address);
-    }
-    forEachLane(active & ~undefined, [&](int lane) {
-      cursor.execution.steps += kStepsForACall;
-      const std::uint64_t result = function->run({cursor, cursor.step(), lane, arguments});
-      cursor.registers.assign(to.first, lane, result, std::min(to.count, 2U));
-    });
-  });
+  decoder.emitStep(Effect::Other,
+                   [function, arguments, to, perThread](Cursor& cursor, LaneMask active) {
+                     LaneMask undefined = 0;
+                     for (const Planes planes : arguments) {
+                       undefined |= cursor.require(cursor.step(), planes, active, Use::Address);
+                     }
+                     forEachLane(active & ~undefined, [&](int lane) {
+                       cursor.execution.steps += kStepsForACall;
+                       const std::uint64_t result =
+                           function->run({cursor, cursor.step(), lane, arguments, perThread});
+                       cursor.registers.assign(to.first, lane, result, std::min(to.count, 2U));
+                     });
+                   });
   return true;
 }
 
