@@ -8,6 +8,7 @@
 #include "apps/authoring/receipt.h"
 #include "apps/student/progress.h"
 #include "base/error.h"
+#include "base/paths.h"
 #include "judge/course/stub.h"
 
 namespace gridstride::authoring {
@@ -39,8 +40,7 @@ std::vector<std::string> checkSources(const course::Course& course, const course
   }
   for (const fs::path& file : linkedFiles(course, lesson)) {
     // An exercise is the student's, and a link that leaves the course is not the course's to keep.
-    if (fs::exists(file) || file == lesson.exercise || !course::isWithin(file, course.root))
-      continue;
+    if (fs::exists(file) || file == lesson.exercise || !isWithin(file, course.root)) continue;
     problems.push_back(fmt::format("{} links to {}, which is missing", course.relative(lesson.text),
                                    course.relative(file)));
   }

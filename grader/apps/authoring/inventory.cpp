@@ -7,6 +7,7 @@
 
 #include "apps/student/markdown.h"
 #include "base/error.h"
+#include "base/paths.h"
 #include "judge/course/answer_on_disk.h"
 #include "judge/course/includes.h"
 
@@ -18,10 +19,9 @@ namespace {
 bool mayPublish(const course::Course& course, const course::Lesson& lesson, const fs::path& link) {
   std::error_code absent;
   const fs::path file = fs::canonical(link, absent);
-  if (!course::isWithin(link, course.root) || !course::isWithin(file, course.root) ||
-      !fs::is_regular_file(file) || file == course.root / course::kManifest ||
-      course::isWithin(file, course.root / "solutions") ||
-      course::isWithin(file, course.root / "exercises") ||
+  if (!isWithin(link, course.root) || !isWithin(file, course.root) || !fs::is_regular_file(file) ||
+      file == course.root / course::kManifest || isWithin(file, course.root / "solutions") ||
+      isWithin(file, course.root / "exercises") ||
       ("/" + course.relative(file)).find("/.") != std::string::npos) {
     return false;
   }
@@ -39,8 +39,7 @@ void followLinks(const course::Course& course, const course::Lesson& lesson, con
                  std::set<fs::path>& found) {
   for (const std::string& path : student::linkedPaths(readFile(text))) {
     const fs::path file = (text.parent_path() / path).lexically_normal();
-    const bool isPage =
-        file.extension() == ".md" && course::isWithin(file, lesson.text.parent_path());
+    const bool isPage = file.extension() == ".md" && isWithin(file, lesson.text.parent_path());
     if (found.insert(file).second && isPage && mayPublish(course, lesson, file)) {
       followLinks(course, lesson, file, found);
     }

@@ -6,6 +6,7 @@
 
 #include "apps/student/markdown.h"
 #include "apps/student/markdown_tree.h"
+#include "base/paths.h"
 #include "base/text.h"
 
 namespace gridstride::web {
@@ -28,7 +29,7 @@ fs::path targetOf(const std::string& path, const course::Lesson& lesson) {
 
 bool isPublic(const fs::path& file, const course::Course& course, const course::Lesson& lesson) {
   const auto isIn = [&](const fs::path& folder) {
-    return course::isWithin(file, fs::weakly_canonical(folder));
+    return isWithin(file, fs::weakly_canonical(folder));
   };
   return (isIn(course.root / "lessons") || isIn(lesson.text.parent_path())) &&
          !isIn(course.root / "solutions") && fs::is_regular_file(file);

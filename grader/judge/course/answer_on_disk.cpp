@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "judge/course/stub.h"
 #include "toolchain/device_link.h"
 
@@ -14,10 +15,6 @@ namespace {
 
 // A larger one is refused when it is graded.
 constexpr std::uintmax_t kMostScannedBytes = 4 << 20;
-
-bool holds(const fs::path& folder, const fs::path& file) {
-  return file == folder || isWithin(file, folder);
-}
 
 fs::path realPath(const fs::path& path) {
   std::error_code unreadable;
@@ -39,8 +36,8 @@ class Disk final : public Shelf {
     if (folder_ == realPath(exercises)) {
       isOwn_ = isWhole_ = true;
       const fs::path top = course.root / *exercises.lexically_relative(course.root).begin();
-      if (holds(realPath(top), folder_)) bound_ = realPath(top);
-    } else if (!answers.empty() && answers != course.root && holds(answers, folder_)) {
+      if (isAtOrBelow(folder_, realPath(top))) bound_ = realPath(top);
+    } else if (!answers.empty() && answers != course.root && isAtOrBelow(folder_, answers)) {
       isCourses_ = true;
       isWhole_ = isFolder && folder_ != answers;
       home_ = bound_ = answers;
@@ -101,7 +98,8 @@ class Disk final : public Shelf {
 
   bool isSecret(const fs::path& file) const {
     const auto keptIn = [&](const fs::path& folder) {
-      return !isCourses_ && !folder.empty() && isWithin(file, folder) && !holds(folder, folder_);
+      return !isCourses_ && !folder.empty() && isWithin(file, folder) &&
+             !isAtOrBelow(folder_, folder);
     };
     return keptIn(course_.root / "solutions") ||
            std::ranges::any_of(course_.lessons, [&](const Lesson& lesson) {

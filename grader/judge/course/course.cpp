@@ -99,11 +99,6 @@ std::vector<Lesson> eachFile(const Lesson& lesson) {
   return all;
 }
 
-bool isWithin(const fs::path& file, const fs::path& folder) {
-  const fs::path inside = file.lexically_relative(folder);
-  return !inside.empty() && *inside.begin() != ".." && inside != ".";
-}
-
 std::optional<fs::path> findCourse(const fs::path& start) {
   for (fs::path folder = fs::weakly_canonical(fs::absolute(start));;
        folder = folder.parent_path()) {

@@ -122,9 +122,6 @@ Lesson withFile(Lesson lesson, const std::string& name);
 // The lesson itself, and then that for each of its `files`.
 std::vector<Lesson> eachFile(const Lesson& lesson);
 
-// Whether `file` is below `folder`, going by their names alone.
-bool isWithin(const fs::path& file, const fs::path& folder);
-
 // The folder of the nearest course.yaml at or above `start`.
 std::optional<fs::path> findCourse(const fs::path& start);
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/target.h"
 #include "base/text.h"
 #include "judge/course/answer.h"

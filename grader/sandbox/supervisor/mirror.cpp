@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "sandbox/policy.h"
 #include "sandbox/system_call.h"
 
@@ -91,13 +92,8 @@ void reflect(const fs::path& source, const fs::path& target, off_t leastLinked) 
 
 }  // namespace
 
-bool isWithin(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
-}
-
 bool isMadeByKernel(const fs::path& path) {
-  return isWithin(path, "/proc") || isWithin(path, "/sys");
+  return isAtOrBelow(path, "/proc") || isAtOrBelow(path, "/sys");
 }
 
 Mirror::Mirror(Path root, std::set<Path> lasting)
@@ -112,7 +108,7 @@ Mirror::Mirror(Path root, std::set<Path> lasting)
   std::string record = listOfLasting() + '\0';
   const Path* outer = nullptr;
   for (const Path& folder : lasting_) {
-    if (outer != nullptr && isWithin(folder, *outer)) continue;
+    if (outer != nullptr && isAtOrBelow(folder, *outer)) continue;
     outer = &folder;
     makeFolders(folder);
     update(folder, record);
@@ -140,7 +136,7 @@ bool Mirror::isCurrent(const Path& record) const {
 
 bool Mirror::leadsToLasting(const Path& folder) const {
   const auto next = lasting_.lower_bound(folder);
-  return next != lasting_.end() && isWithin(*next, folder);
+  return next != lasting_.end() && isAtOrBelow(*next, folder);
 }
 
 bool Mirror::isWanted(const Path& folder) const {

@@ -44,9 +44,6 @@ class Mirror {
   std::set<Path> lasting_;
 };
 
-// Whether `path` is `folder` or lies below it, by their names.
-bool isWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
-
 // /proc and /sys, which only a mount can show.
 bool isMadeByKernel(const std::filesystem::path& path);
 
