@@ -1,7 +1,7 @@
 // Mistakes with cuBLAS, cuRAND and cuFFT, each beside a correct look-alike.
 #include <cublasLt.h>
 #include <cublas_v2.h>
-#include <cufft.h>
+#include <cufftXt.h>
 #include <curand.h>
 
 #include <chrono>
@@ -468,6 +468,17 @@ SCENARIO(inPlaceWithPadding, "clean") {
   cufftExecR2C(plan, data, data.complex());
   cufftDestroy(plan);
   CHECK(data.at(0) == 32 && data.at(35) == 0);
+}
+
+SCENARIO(planByDataTypes, "clean") {
+  Array signal(16), spectrum(18, kUnset);
+  cufftHandle plan;
+  long long length = 16;
+  size_t work;
+  cufftCreate(&plan);
+  cufftXtMakePlanMany(plan, 1, &length, nullptr, 1, 1, CUDA_R_32F, nullptr, 1, 1, CUDA_C_32F, 1, &work, CUDA_C_32F);
+  cufftXtExec(plan, signal, spectrum, CUFFT_FORWARD);
+  CHECK(spectrum.at(0) == 16 && spectrum.at(17) == 0);
 }
 
 SCENARIO(planOfAnotherType, "invalid-launch: another type of transform") {

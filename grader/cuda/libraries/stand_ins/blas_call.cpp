@@ -61,20 +61,6 @@ Handles<BlasHandle>& blasHandles() {
   return handles;
 }
 
-Number numberOf(int dataType) {
-  switch (dataType) {
-    case 0: return Number::Float;
-    case 1: return Number::Double;
-    case 2: return Number::Half;
-    case 3: return Number::Int8;
-    case 4: return Number::ComplexFloat;
-    case 5: return Number::ComplexDouble;
-    case 10: return Number::Int32;
-    case 14: return Number::Bfloat16;
-    default: return Number::None;
-  }
-}
-
 Operand matrixAt(std::string_view name, Word address, Number type, Size rows, Size columns,
                  Size leading) {
   return {.name = parameterName(name),

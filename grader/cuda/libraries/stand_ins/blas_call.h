@@ -42,9 +42,6 @@ Handles<BlasHandle>& blasHandles();
 // A parameter that is an int, and an int64_t in the routine's _64 form. A stride is a long long.
 using Size = long;
 
-// Of a cudaDataType. Number::None if the stand-in has no such type.
-Number numberOf(int dataType);
-
 Operand matrixAt(std::string_view name, Word address, Number type, Size rows, Size columns,
                  Size leading);
 

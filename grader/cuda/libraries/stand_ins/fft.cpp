@@ -208,6 +208,32 @@ GRIDSTRIDE_EXPORT int cufftMakePlanMany64(int plan, int rank, const Signed* n,
       .make(__func__, plan, work);
 }
 
+// It names the types as cudaDataTypes.
+GRIDSTRIDE_EXPORT int cufftXtMakePlanMany(int plan, int rank, const Signed* n,
+                                          const Signed* inembed, Signed istride, Signed idist,
+                                          int inputType, const Signed* onembed, Signed ostride,
+                                          Signed odist, int outputType, Signed batch, Word* work,
+                                          int executionType) {
+  const Number in = numberOf(inputType), out = numberOf(outputType), own = numberOf(executionType);
+  if (own == Number::None) lacks("cufftXtMakePlanMany in half or bf16");
+  const bool agree = isComplex(own) && realOf(in) == realOf(own) && realOf(out) == realOf(own);
+  const int kind = !isComplex(in) ? (isComplex(out) ? kR2C : 0) : isComplex(out) ? kC2C : kC2R;
+  const int type = agree ? kind | (own == Number::ComplexDouble ? kInDouble : 0) : 0;
+  return manyShape(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch)
+      .make(__func__, plan, work);
+}
+
+// Only a complex transform heeds the direction.
+GRIDSTRIDE_EXPORT int cufftXtExec(int handle, Word input, Word output, int direction) {
+  return withPlan(__func__, handle, [&](const FftPlan& plan) {
+    const int kind = plan.type & ~kInDouble;
+    return execute("cufftXtExec", handle, plan.type, input, output,
+                   kind == kC2C   ? direction
+                   : kind == kR2C ? kForward
+                                  : kBackward);
+  });
+}
+
 GRIDSTRIDE_EXPORT int cufftCreate(int* plan) {
   if (plan == nullptr) return refuseFft(__func__, kInvalidFftValue, badValue("handle", 0));
   *plan = fftPlans().make({});

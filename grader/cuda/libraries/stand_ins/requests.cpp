@@ -31,6 +31,20 @@ std::array<char, 16> parameterName(std::string_view name) {
   return letters;
 }
 
+Number numberOf(int dataType) {
+  switch (dataType) {
+    case 0: return Number::Float;
+    case 1: return Number::Double;
+    case 2: return Number::Half;
+    case 3: return Number::Int8;
+    case 4: return Number::ComplexFloat;
+    case 5: return Number::ComplexDouble;
+    case 10: return Number::Int32;
+    case 14: return Number::Bfloat16;
+    default: return Number::None;
+  }
+}
+
 bool givePartOfVersion(const std::array<int, 3>& version, int part, int* result) {
   if (result == nullptr || part < 0 || part > 2) return false;
   *result = version[part];

@@ -38,6 +38,9 @@ inline Refusal badValue(std::string_view parameter, Signed value) {
   return {.parameter = parameterName(parameter), .value = value};
 }
 
+// Of a cudaDataType. Number::None if the stand-in has no such type.
+Number numberOf(int dataType);
+
 // For a library's GetProperty, which takes a libraryPropertyType.
 bool givePartOfVersion(const std::array<int, 3>& version, int part, int* result);
 
