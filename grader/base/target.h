@@ -10,7 +10,7 @@ namespace gridstride {
 // The simulated card. The compiler, the device's answers, the launch checks, occupancy and the time
 // model all read it from here. The limits are those of compute capability 9.0.
 struct Target {
-  const char* name = "NVIDIA H100";
+  const char* name = "NVIDIA H200";
   int architecture = 90;
 
   std::uint32_t multiprocessors = 132;
@@ -33,13 +33,14 @@ struct Target {
   std::uint32_t sharedReservedPerBlock = 1 << 10;
   std::uint32_t localPerThread = 512 << 10;
   std::uint32_t constantBytes = 64 << 10;
-  std::uint32_t l2Bytes = 50 << 20;
+  std::uint32_t l2Bytes = 60 << 20;
+  std::uint32_t memoryClockKHz = 3201000, memoryBusBits = 6016;
 
   double clockGHz = 1.98;
   double peakGflops = 66900;   // single precision, an fma counting as two
-  double peakGBs = 3352;       // the memory's rated bandwidth
-  double streamingGBs = 2800;  // what a plain kernel with coalesced accesses reaches
-  double deviceCopyGBs = 3000, pinnedCopyGBs = 52, pageableCopyGBs = 10;
+  double peakGBs = 4814;       // the memory's rated bandwidth
+  double streamingGBs = 4350;  // what the best kernels and copies reach
+  double pinnedCopyGBs = 52, pageableCopyGBs = 10;
 
   // The most threads that a block can have, if each takes so many registers. Warps get them in
   // units of 256, from one of the multiprocessor's four partitions.

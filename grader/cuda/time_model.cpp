@@ -1,13 +1,15 @@
 #include "cuda/time_model.h"
 
 #include <algorithm>
+#include <memory>
 
+#include "cuda/streams/footprint.h"
 #include "device/timing/time_model.h"
 
 namespace gridstride::cuda {
 namespace {
 
-constexpr double kLaunchCallMs = 0.003;  // the host's part of a launch's time
+constexpr double kLaunchCallMs = 0.003;  // which events also see, if the card is idle
 constexpr double kFirstLaunchMs = 0.15;  // the kernel is loaded on first use
 
 // Of graphs, from testdata/graph-times.txt.
@@ -35,7 +37,7 @@ double deviceMsOf(const Call& call, const Target& target) {
   if (call.kind == CallKind::Library) return call.libraryMs;
   if (!call.launch) return 0;
   if (call.graphLaunch != 0) return kernelNodeMs(*call.launch, target);
-  return kernelMs(*call.launch, target) - kLaunchCallMs + (call.launch->first ? kFirstLaunchMs : 0);
+  return kernelMs(*call.launch, target) + (call.launch->first ? kFirstLaunchMs : 0);
 }
 
 double hostMsOf(const Call& call) {
@@ -53,9 +55,23 @@ double hostMsOf(const Call& call) {
 
 }  // namespace
 
+void recordWork(LaunchRecord& record, device::Workload workload, const Footprint& footprint) {
+  constexpr std::uint64_t kSectorBytes = 32, kFetchedBytes = 64;
+  const RangeSet written = footprint.written();
+  workload.dramReadBytes =
+      kFetchedBytes * footprint[device::AccessKind::Read].piecesOf(kFetchedBytes);
+  workload.dramWrittenBytes = kSectorBytes * written.piecesOf(kSectorBytes);
+  record.workload = std::make_shared<device::Workload>(workload);
+  record.distinctSectors = footprint.distinctSectors();
+  for (const Range& range : written.ranges()) {
+    if (!isDeviceAddress(range.begin)) record.hostBytesWritten += range.end - range.begin;
+  }
+}
+
 double kernelMs(const LaunchRecord& launch, const Target& target, double scale) {
-  return device::launchMs({launch.shape, launch.result.counters, launch.distinctSectors}, target,
-                          scale);
+  const device::Workload none;
+  return device::estimateOf(launch.shape, launch.workload ? *launch.workload : none, target, scale)
+      .ms;
 }
 
 TimeModel TimeModel::of(const Target& target) {

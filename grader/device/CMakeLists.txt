@@ -4,7 +4,9 @@ target_link_libraries(device INTERFACE $<TARGET_OBJECTS:device>)
 
 # A kernel is decoded and translated once, and a finding is worded once.
 file(GLOB translation CONFIGURE_DEPENDS quick/translate/*.cpp)
-set_source_files_properties(${translation} engine/build_policy.cpp engine/call_graph.cpp
+set_source_files_properties(${translation} timing/instruction_costs.cpp timing/machine_code.cpp
+                            timing/register_facts.cpp timing/time_model.cpp timing/workload_of.cpp
+                            engine/build_policy.cpp engine/call_graph.cpp
                             engine/data_flow.cpp engine/decode.cpp engine/decoder.cpp engine/flow.cpp
                             engine/fusion.cpp engine/hazards.cpp checks/ending_check.cpp
                             checks/texture_check.cpp checks/stale_texel_check.cpp textures/texel_op.cpp

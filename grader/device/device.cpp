@@ -11,6 +11,7 @@
 #include "device/counters/line_counter.h"
 #include "device/engine/execution.h"
 #include "device/ptx/parser.h"
+#include "device/timing/workload_of.h"
 
 namespace gridstride::device {
 namespace {
@@ -78,6 +79,7 @@ Device::~Device() = default;
 
 Program& Device::load(std::shared_ptr<const ptx::Module> module, const SourceNamer& namer,
                       const std::map<std::string, Allocation*>& placed) {
+  machineCode_.add(*module);
   return *programs_.emplace_back(
       std::make_unique<Program>(std::move(module), namer, memory_, placed));
 }
@@ -118,17 +120,19 @@ LaunchResult Device::run(const Kernel& kernel, const Launch& launch) {
 LaunchResult Device::runOne(const Kernel& kernel, const Launch& launch) {
   memory_.settle();
   passArguments(kernel, launch);
+  WorkTally tally(launch.shape);
   std::optional<LaunchResult> result =
-      launch.mayBeQuick ? quickRuns_.run(kernel, launch) : std::nullopt;
+      launch.mayBeQuick ? quickRuns_.run(kernel, launch, tally) : std::nullopt;
   if (result) {
     clock_ += result->warpInstructions + kTicksOfAReading;
   } else {
-    result = runWithEngine(kernel, launch);
+    result = runWithEngine(kernel, launch, tally);
   }
+  if (launch.count) result->workload = workloadOf(tally, machineCode_, kernel, launch);
   return *std::move(result);
 }
 
-LaunchResult Device::runWithEngine(const Kernel& kernel, const Launch& launch) {
+LaunchResult Device::runWithEngine(const Kernel& kernel, const Launch& launch, WorkTally& tally) {
   kernel.program->reclaim();
   Execution execution(kernel, launch, clock_);
   if (launch.cooperative) execution.gridWorkspace = gridWorkspace();
@@ -141,7 +145,11 @@ LaunchResult Device::runWithEngine(const Kernel& kernel, const Launch& launch) {
     execution.add(*checks.emplace_back(make({kernel, launch, sites, findings})));
   }
   LineCounter counter;
-  if (launch.count) execution.add(counter);
+  if (launch.count) {
+    execution.add(counter);
+    execution.add(tally);
+    execution.tally = &tally;
+  }
   for (Observer* observer : launch.observers) execution.add(*observer);
 
   LaunchResult result;

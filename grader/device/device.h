@@ -10,6 +10,7 @@
 #include "device/memory/memory.h"
 #include "device/ptx/module.h"
 #include "device/quick/quick_runs.h"
+#include "device/timing/machine_code.h"
 
 namespace gridstride::device {
 
@@ -43,13 +44,14 @@ class Device {
   Address gridWorkspace();
   const Program& ownProgram(std::string_view ptx);
   LaunchResult runOne(const Kernel& kernel, const Launch& launch);
-  LaunchResult runWithEngine(const Kernel& kernel, const Launch& launch);
+  LaunchResult runWithEngine(const Kernel& kernel, const Launch& launch, WorkTally& tally);
 
   Memory memory_;
   Allocation* workspace_ = nullptr;
   std::vector<std::unique_ptr<Program>> programs_;
   std::map<std::string_view, const Program*> ownPrograms_;  // by their text
   quick::QuickRuns quickRuns_;
+  MachineCode machineCode_;
   std::uint64_t clock_ = 0;  // what clock64() reads: instructions run so far
 };
 

@@ -8,6 +8,7 @@
 #include "base/finding.h"
 #include "device/observer.h"
 #include "device/stack_model.h"
+#include "device/workload.h"
 #include "gridstride/counters.h"
 
 namespace gridstride::device {
@@ -69,13 +70,14 @@ struct Launch {
   std::uint64_t blockBudget = ~std::uint64_t{0};
   // What the race check may hold. Past that, too, the launch ends with a `timeout`.
   std::uint64_t shadowBytes = ~std::uint64_t{0};
-  bool count = false;      // fill in LaunchResult's counters
+  bool count = false;      // fill in LaunchResult's counters and workload
   bool mayBeQuick = true;  // see quick/quick_runs.h
   unsigned threads = 0;    // of the host, for a quick run; 0 for one on each core
   std::vector<Observer*> observers;
   std::map<std::uint64_t, std::uint32_t>* conditionsSet = nullptr;  // by cudaGraphSetConditional
   std::function<void(std::string_view text)> print;                 // the kernel's printf
   std::function<void(std::uint64_t blocksDone)> progress;  // every million warp instructions or so
+  Assembled assembled;                                     // for the time model
 };
 
 // How a launch ended. Each but Completed has a finding, and leaves a real GPU's context unusable.
@@ -96,7 +98,8 @@ struct LaunchResult : LaunchCounts {
   std::vector<Finding> cautions;
   std::string errorOutput;
   std::uint64_t warpInstructions = 0;  // spent of the budget
-  bool quick = false;                  // the engine did not have to run it
+  Workload workload;
+  bool quick = false;  // the engine did not have to run it
 };
 
 }  // namespace gridstride::device

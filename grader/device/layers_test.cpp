@@ -14,7 +14,7 @@ namespace {
 
 // Each may include only itself and those before it.
 const std::vector<std::string> kLayers = {
-    "ptx",    "ops",      "memory", "textures", "observer", "stack_model", "launch", "engine",
+    "ptx",    "ops",      "memory", "textures", "observer", "stack_model", "workload", "launch", "engine",
     "checks", "counters", "timing", "quick",    "children", "device",      "trace"};
 
 std::size_t layerOf(std::string_view path) {

@@ -39,6 +39,7 @@ std::map<std::string, KernelResources> readResources(std::string_view output) {
       if (function == entry) {
         kernel.localBytes = frame;
         kernel.spillBytes = spills;
+        kernel.spillLoadBytes = numberBefore(line, " bytes spill loads");
       } else {
         kernel.frames[function] = takenByEachCall(frame, spills);
       }

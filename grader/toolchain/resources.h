@@ -11,9 +11,10 @@ namespace gridstride::toolchain {
 struct KernelResources {
   std::uint32_t registers = 0;
   std::uint32_t localBytes = 0;  // of stack, but for what recursion takes
-  std::uint32_t spillBytes = 0;
+  std::uint32_t spillBytes = 0;  // stored
   std::uint32_t sharedBytes = 0;
   std::map<std::string, std::uint32_t> frames;  // of the functions that it really calls
+  std::uint32_t spillLoadBytes = 0;
 };
 
 // One source as a card would run it: optimised, and assembled for the target.

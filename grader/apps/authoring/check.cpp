@@ -110,11 +110,11 @@ class Checker {
     const std::string stub = "the stub of " + solution;
     std::vector<Trial> trials = {{lesson, {}, stub, judgeStub}};
     for (unsigned i = 0; i < options_.seeds; ++i) {
-      trials.push_back({lesson, lesson.solution, solution, judgeRightAnswer,
+      trials.push_back({lesson, lesson.solution, solution, judgeSolution,
                         options_.grading.seed.value_or(course_.seed) + i, i == 0});
     }
     if (course_.privateSeed) {
-      trials.push_back({lesson, lesson.solution, solution, judgeRightAnswer, course_.privateSeed});
+      trials.push_back({lesson, lesson.solution, solution, judgeSolution, course_.privateSeed});
     }
     proof.seeds = trials.size() - 1;
     if (!lesson.privateCases.empty()) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <sstream>
 
@@ -101,6 +102,22 @@ std::string judgeRightAnswer(const report::Result& result) {
   return withFinding(fmt::format("must pass, but scores {} of {} with seed {}", result.score,
                                  result.maxScore, result.seed),
                      result);
+}
+
+std::string judgeSolution(const report::Result& result) {
+  // Versions of nvcc differ by a little.
+  constexpr double kTolerance = 0.1;
+  if (!result.passed) return judgeRightAnswer(result);
+  if (result.speed && std::abs(result.speed->share() - 1) > kTolerance) {
+    return fmt::format("takes {0:.3g} ms on the model, not {1}. Write `reference_ms: {0:.3g}`.",
+                       result.speed->modelledMs, result.speed->referenceMs);
+  }
+  for (const report::GroupResult& group : result.groups) {
+    if (group.score == group.maxScore) continue;
+    return fmt::format("must earn all of \"{}\", but earns {} of {}: {}", group.name, group.score,
+                       group.maxScore, group.reason.text());
+  }
+  return judgeRightAnswer(result);
 }
 
 std::string judgeStub(const report::Result& result) {

@@ -8,6 +8,8 @@
 namespace gridstride::authoring {
 
 std::string judgeRightAnswer(const report::Result& result);
+// It must also be as fast as `reference_ms` says, and earn all the points.
+std::string judgeSolution(const report::Result& result);
 std::string judgeStub(const report::Result& result);
 
 // Its first line is "// expect: CODE", and "// <--" marks the lines that the finding may name.

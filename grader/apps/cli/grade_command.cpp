@@ -84,10 +84,11 @@ Message nextStep(const course::Course& course, const course::Lesson& lesson,
 int gradeCommand(Arguments& arguments) {
   std::string name;
   fs::path file, html;
-  bool json = false;
+  bool json = false, profile = false;
   arguments.add("LESSON", &name, msg("help.lesson.grade").text()).required();
   arguments.add("FILE", &file, msg("help.option.file").text());
   const GradingOptions gradingOptions(arguments);
+  arguments.add("--profile", &profile, msg("help.option.profile").text());
   arguments.add("--json", &json, msg("help.option.json").text());
   arguments.add("--html FILE", &html, msg("help.option.html").text());
   arguments.addCourse();
@@ -100,6 +101,7 @@ int gradeCommand(Arguments& arguments) {
 
   grading::Options options = gradingOptions.get();
   options.trace = !html.empty();
+  options.profile = profile;
   if (options.trace) requirePagePath(html);
   if (file.empty() && !json) options.displayName = typedPath(course, lesson.exercise);
   report::Result result = file.empty()

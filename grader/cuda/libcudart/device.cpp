@@ -9,9 +9,6 @@ using gridstride::kTarget;
 
 namespace {
 
-constexpr int kBusBits = 5120;
-constexpr int kMemoryClockKHz = kTarget.peakGBs * 1e6 / (2 * kBusBits / 8.0);
-
 struct Settings {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
@@ -69,7 +66,7 @@ std::map<cudaDeviceAttr, int> describeCard(cudaDeviceProp& p) {
   p.major = a[cudaDevAttrComputeCapabilityMajor] = t.architecture / 10;
   p.minor = a[cudaDevAttrComputeCapabilityMinor] = t.architecture % 10;
   p.multiProcessorCount = a[cudaDevAttrMultiProcessorCount] = t.multiprocessors;
-  p.memoryBusWidth = a[cudaDevAttrGlobalMemoryBusWidth] = kBusBits;
+  p.memoryBusWidth = a[cudaDevAttrGlobalMemoryBusWidth] = t.memoryBusBits;
   p.l2CacheSize = a[cudaDevAttrL2CacheSize] = t.l2Bytes;
   p.warpSize = a[cudaDevAttrWarpSize] = t.warpSize;
   p.maxThreadsPerBlock = a[cudaDevAttrMaxThreadsPerBlock] = t.threadsPerBlock;
@@ -114,7 +111,7 @@ std::map<cudaDeviceAttr, int> describeCard(cudaDeviceProp& p) {
   p.localL1CacheSupported = a[cudaDevAttrLocalL1CacheSupported] = 1;
   p.computePreemptionSupported = a[cudaDevAttrComputePreemptionSupported] = 1;
   a[cudaDevAttrClockRate] = t.clockGHz * 1e6;
-  a[cudaDevAttrMemoryClockRate] = kMemoryClockKHz;
+  a[cudaDevAttrMemoryClockRate] = t.memoryClockKHz;
   a[cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2;
   a[cudaDevAttrGpuOverlap] = 1;
 #if CUDART_VERSION < 13000

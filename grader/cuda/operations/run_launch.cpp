@@ -122,6 +122,8 @@ Simulation simulate(State& state, const Launch& operation, const SourceLine& whe
   CallStack* stack = resources != nullptr ? resources->stackOf(codeOf(state, kernel)) : nullptr;
   if (stack != nullptr) stack->begin(stackLimit(state));
   launch.stack = stack;
+  if (resources != nullptr && launch.count)
+    launch.assembled = resources->assembled(codeOf(state, kernel));
   const bool watched = launch.observers.size() > 1;
   Simulation simulation = state.repeats->run(kernel, launch, watched, others, [&] {
     return Simulation{state.device.run(*kernel.code, launch),
@@ -197,7 +199,7 @@ Verdict run(State& state, Call& call, const Launch& launch, Work& work) {
   record->ran = true;
   record->first = !std::exchange(kernel.hasRun, true);
   record->result = {result.counters, std::move(result.lines)};
-  record->distinctSectors = work.footprint.distinctSectors();
+  recordWork(*record, result.workload, work.footprint);
   call.launch = record;
   return {Status::Success, std::move(result.findings)};
 }

@@ -112,6 +112,12 @@ std::uint64_t Resources::constantBytes(const KernelCode& kernel) {
   return requireAssembly(kernel).constantBytes;
 }
 
+device::Assembled Resources::assembled(const KernelCode& kernel) {
+  if (kernel.module.debug || assemblyWith(kernel) == nullptr) return {};
+  const toolchain::KernelResources& given = of(kernel);
+  return {given.registers, given.spillBytes, given.spillLoadBytes};
+}
+
 std::uint32_t Resources::limitingRegisters(const KernelCode& kernel,
                                            const device::LaunchShape& shape, bool cooperative) {
   const std::uint64_t threads = shape.block.count();

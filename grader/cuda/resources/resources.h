@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cuda/resources/call_stack.h"
+#include "device/workload.h"
 
 namespace gridstride::cuda {
 
@@ -31,6 +32,9 @@ class Resources {
   // These two throw Error if the optimised build lacks the kernel.
   const toolchain::KernelResources& of(const KernelCode& kernel);
   std::uint64_t constantBytes(const KernelCode& kernel);
+
+  // For the time model. It does not assemble a kernel that runs unoptimised.
+  device::Assembled assembled(const KernelCode& kernel);
 
   // Its registers if they could be why this launch is refused, and else 0.
   std::uint32_t limitingRegisters(const KernelCode& kernel, const device::LaunchShape& shape,

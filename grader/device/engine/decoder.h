@@ -76,7 +76,11 @@ class Decoder {
     emit<LambdaStep<Run>>(run).effect = effect;
   }
   // Says what the latest step does, so that a quick run can do it too.
-  void describe(Meaning meaning) { routine_.meanings.back() = std::move(meaning); }
+  void describe(Meaning meaning) {
+    if (auto* transfer = std::get_if<meaning::Transfer>(&meaning))
+      transfer->instruction = instruction_;
+    routine_.meanings.back() = std::move(meaning);
+  }
   // Starts on an instruction, whose guard and line the next steps get. Null for added jumps.
   void begin(const ptx::Instruction* instruction);
   // For an instruction that follows its guard by itself: a predicate that is true in the lanes that

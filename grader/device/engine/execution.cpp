@@ -6,6 +6,7 @@
 #include "base/target.h"
 #include "device/engine/step_counts.h"
 #include "device/engine/warpgroup.h"
+#include "device/engine/work_tally.h"
 
 namespace gridstride::device {
 namespace {
@@ -44,6 +45,12 @@ Outcome outcomeOf(Fault fault) {
     cursor.require(step, {step.guard, 1}, cursor.lanes, Use::Branch);
   }
   return cursor.lanes & (trueLanes(cursor.registers[step.guard]) ^ step.guardFlip);
+}
+
+WorkTally::Steps stepsOfWarps(const Block& block) {
+  WorkTally::Steps steps;
+  for (const Warp& warp : block.warps) steps.add(warp.steps);
+  return steps;
 }
 
 }  // namespace
@@ -162,6 +169,7 @@ void Execution::startBlock(Block& block) {
     warp.iterations.clear();
     warp.products.reset();
     warp.inCluster = {};
+    warp.steps = 0;
   }
   notify(&Observer::onBlockStart, block.rank);
 }
@@ -192,6 +200,7 @@ Execution::Status Execution::runCluster(Cluster& cluster) {
       alive = alive || !block->ended;
       if (!block->ended) continue;
       notify(&Observer::onBlockEnd, block->rank);
+      if (tally != nullptr) tally->addBlock(stepsOfWarps(*block));
       ++ended_;
     }
     if (!alive) return Status::Done;
@@ -253,12 +262,17 @@ void Execution::runGroup(Cursor& cursor) {
   // A function's sites are numbered when it is decoded, which is at its first call.
   if constexpr (Counting) stepCounts_.resize(program.sites().size());
   RegisterWatch* watch = watchesRegisters ? &productsOf(cursor.warp).registers : nullptr;
+  std::uint64_t* const runs = Counting ? tally->runsOf(cursor.frame.routine) : nullptr;
+  WarpPath* const path = Counting ? tally->pathOf(cursor.warp.id) : nullptr;
   do {
     const Step& step = *code[cursor.pc++];
     const LaneMask active = step.guard == kNoReg ? cursor.lanes : guardedLanes(cursor, step);
     ++steps;
     if constexpr (Counting) {
       countRuns(step, StepRuns::of(cursor.lanes, active), stepCounts_[cursor.siteOf(step).id]);
+      ++runs[cursor.pc - 1];
+      ++cursor.warp.steps;
+      if (path != nullptr) path->add(step);
     }
     if (active == 0) continue;
     if (watch != nullptr) [[unlikely]]

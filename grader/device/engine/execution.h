@@ -5,6 +5,8 @@
 
 namespace gridstride::device {
 
+class WorkTally;
+
 // Thrown to end a launch early, once the observers have been told why.
 struct Stop {
   Outcome outcome;
@@ -78,6 +80,7 @@ class Execution {
   std::uint64_t accesses = 0;
   std::uint64_t flights = 0;
   std::string errorOutput;
+  WorkTally* tally = nullptr;  // of a launch that counts
 
  private:
   enum class Status : std::uint8_t { Done, Polling, Busy, Stuck };

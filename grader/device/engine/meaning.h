@@ -95,6 +95,7 @@ struct Transfer {
   std::vector<Reg> loaded, stored;  // an atomic's old value and its operand
   ops::Combine combine = nullptr;
   Reg copied = kNoReg;  // in one half of a cp.async: how many of those bytes each lane moves
+  const ptx::Instruction* instruction = nullptr;  // which Decoder::describe fills in
 };
 
 struct CommitCopies {};

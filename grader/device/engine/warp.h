@@ -78,6 +78,7 @@ struct Warp {
 
   WarpId id;
   LaneMask alive = 0;
+  std::uint64_t steps = 0;  // that it has run, in a launch that counts
   std::vector<Group> groups;
   std::vector<Iterations> iterations;
   std::shared_ptr<WarpProducts> products;  // of wgmma; see warpgroup.h

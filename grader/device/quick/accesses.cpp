@@ -83,7 +83,10 @@ void requireDefinedGlobal(Port& port, const Spot& spot) {
     if (!isInside()) giveUp();
   }
   if ((address & (port.bytes - 1)) != 0) giveUp();
-  return {*pattern, *port.region, address - port.base};
+  const Spot spot{*pattern, *port.region, address - port.base};
+  if (path_ != nullptr) [[unlikely]]
+    sample(port, spot);
+  return spot;
 }
 
 // An unwatched read of global memory.
@@ -286,6 +289,8 @@ void Accesses::update(std::size_t access, const Plane* registers, LaneMask lanes
   Port& port = ports_[access];
   const Spot spot = locate(port, registers, lanes);
   check<AccessKind::Atomic>(port, spot);
+  if (counting_ && path_ == nullptr && spot.region.space == Region::Space::Global)
+    sample(port, spot);
   Update update;
   update.at = spot.region.data + spot.offset;
   update.port = &port;
@@ -301,6 +306,23 @@ void Accesses::update(std::size_t access, const Plane* registers, LaneMask lanes
     takeTurn();
   }
   apply(update, port.code->loads ? out : nullptr);
+}
+
+void Accesses::sample(const Port& port, const Spot& spot) {
+  const Region& region = spot.region;
+  if (region.space == Region::Space::Parameter) return;
+  SampledRequest request{.memory = region.space == Region::Space::Local ? MemoryKind::Local
+                                                                        : region.allocation->kind(),
+                         .kind = port.kind,
+                         .bytes = port.bytes,
+                         .lanes = spot.pattern.lanes,
+                         .base = region.base};
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    request.offsets[lane] = spot.offset + spot.pattern.offsets[lane];
+  }
+  const ptx::Instruction* instruction = port.code->transfer->instruction;
+  if (path_ != nullptr) path_->seek(instruction);
+  tally_.addRequest(path_, instruction, request);
 }
 
 void Accesses::takeTurn() {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "device/counters/line_counter.h"
+#include "device/engine/work_tally.h"
 #include "device/quick/attempt.h"
 #include "device/quick/local_memory.h"
 #include "device/quick/transfers.h"
@@ -26,6 +27,7 @@ class Accesses {
     ++stint_;
     warp_ = warp;
     locals_ = &locals;
+    path_ = counting_ ? tally_.pathOf({block_, warp * kWarpSize}) : nullptr;
   }
 
   void load(std::size_t access, const Plane* registers, LaneMask lanes, Plane* out);
@@ -50,6 +52,8 @@ class Accesses {
   void watchAll();
   Regions& globals() { return globals_; }
   LineCounter& counter() { return counter_; }
+  WorkTally& tally() { return tally_; }
+  WarpPath* path() const { return path_; }  // of the running warp, if it is sampled
 
  private:
   Spot locate(Port& port, const Plane* registers, LaneMask lanes);
@@ -70,6 +74,7 @@ class Accesses {
   void requireDefinedShared(const Port& port, const Spot& spot) const;
   void requireNoLocalAddress(const Port& port, const Plane* registers, LaneMask lanes) const;
   void count(Port& port, const Spot& spot);
+  void sample(const Port& port, const Spot& spot);
   void takeTurn();
   template <class Value>
   void setCells(const Copy& copy, Value value) const;
@@ -98,6 +103,8 @@ class Accesses {
   LineCounter counter_;
   std::array<std::vector<Copy>, kWarpSize> copies_;  // by warp
   bool copiesInPhase_ = false;  // some have been in flight since the last barrier
+  WorkTally tally_;
+  WarpPath* path_ = nullptr;
 };
 
 }  // namespace gridstride::device::quick

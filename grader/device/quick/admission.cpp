@@ -57,6 +57,7 @@ void Accesses::beginLaunch(Attempt& attempt, const Plane* registers) {
   attempt_ = &attempt;
   counting_ = attempt.launch.count;
   counter_ = {};
+  tally_ = counting_ ? WorkTally(attempt.launch.shape) : WorkTally();
   globals_.clear();
   shared_.clear();
   inShared_.clear();

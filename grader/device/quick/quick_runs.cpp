@@ -121,7 +121,8 @@ QuickRuns::QuickRuns() : backup_(std::make_unique<Backup>()) {}
 
 QuickRuns::~QuickRuns() = default;
 
-std::optional<LaunchResult> QuickRuns::run(const Kernel& kernel, const Launch& launch) {
+std::optional<LaunchResult> QuickRuns::run(const Kernel& kernel, const Launch& launch,
+                                           WorkTally& tally) {
   if (!kernel.waits.empty() || launch.stack != nullptr || !allAccept(launch, {})) {
     return std::nullopt;
   }
@@ -132,7 +133,7 @@ std::optional<LaunchResult> QuickRuns::run(const Kernel& kernel, const Launch& l
     --prepared->pauseLeft;
     return std::nullopt;
   }
-  std::optional<LaunchResult> result = runPrepared(*prepared, kernel, launch);
+  std::optional<LaunchResult> result = runPrepared(*prepared, kernel, launch, tally);
   backup_->reset(0);
   prepared->pauseLeft = result ? 0 : prepared->pause;
   prepared->pause = result ? 0 : 2 * prepared->pause + 1;
@@ -140,7 +141,7 @@ std::optional<LaunchResult> QuickRuns::run(const Kernel& kernel, const Launch& l
 }
 
 std::optional<LaunchResult> QuickRuns::runPrepared(Prepared& prepared, const Kernel& kernel,
-                                                   const Launch& launch) {
+                                                   const Launch& launch, WorkTally& tally) {
   const unsigned threads = launch.threads != 0 ? launch.threads : usableCores();
   std::uint64_t stepsLost = 0;
   for (;;) {
@@ -151,6 +152,7 @@ std::optional<LaunchResult> QuickRuns::runPrepared(Prepared& prepared, const Ker
     const Aftermath aftermath = aftermathOf(runners);
     if (attempt.setback() == Setback::None && attempt.steps < launch.budget && aftermath.clean &&
         allAccept(launch, aftermath.reached)) {
+      for (Runner* runner : runners) tally.add(std::move(runner->accesses().tally()));
       return commit(attempt, runners, aftermath.reached);
     }
     for (const Reached& one : aftermath.reached) {

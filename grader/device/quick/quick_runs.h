@@ -6,6 +6,10 @@
 
 #include "device/launch.h"
 
+namespace gridstride::device {
+class WorkTally;
+}
+
 namespace gridstride::device::quick {
 
 class Backup;
@@ -20,13 +24,13 @@ class QuickRuns {
 
   // What the engine would give for a launch with no finding and no caution. Nothing, and memory as
   // it was, unless it is proved to be one.
-  std::optional<LaunchResult> run(const Kernel& kernel, const Launch& launch);
+  std::optional<LaunchResult> run(const Kernel& kernel, const Launch& launch, WorkTally& tally);
 
  private:
   struct Prepared;
 
   std::optional<LaunchResult> runPrepared(Prepared& prepared, const Kernel& kernel,
-                                          const Launch& launch);
+                                          const Launch& launch, WorkTally& tally);
 
   std::map<std::pair<const Program*, const ptx::Function*>, std::unique_ptr<Prepared>> prepared_;
   std::unique_ptr<Backup> backup_;

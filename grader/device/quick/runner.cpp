@@ -45,6 +45,7 @@ void Runner::run(Attempt& attempt, const std::function<void()>& pause) {
     for (std::uint64_t rank = batch->first; rank < batch->end; ++rank) {
       blockEnd_ = steps_ + longestBlock;
       runBlock(rank);
+      if (attempt.launch.count) tallyBlock();
       if (steps_ >= blockEnd_) giveUp();
     }
     accesses_.endBatch();
@@ -57,6 +58,7 @@ void Runner::beginLaunch() {
   steps_ = stepsReported_ = 0;
   nextCheck_ = kStepsBetweenPauses;
   runs_.assign(code_.blocks.size(), {});
+  warpSteps_ = {};
   threadIndices_ = threadIndicesOf(attempt_->launch.shape.block);
   while (stores_.size() < (code_.hasBarrier ? threadIndices_.size() : 1)) {
     stores_.push_back({std::vector<Plane>(code_.slots), LocalMemory(code_.locals)});
@@ -81,9 +83,18 @@ void Runner::finish() {
           *step,
           step->guard != kNoReg ? runs.branch : StepRuns{runs.warps, runs.warps, 0, runs.threads},
           counts[site->id]);
+      accesses_.tally().addRuns(*step, runs.warps);
     }
   }
   accesses_.counter().onSteps(counts);
+}
+
+void Runner::tallyBlock() {
+  WorkTally::Steps ofWarps;
+  for (std::uint64_t& steps : std::span(warpSteps_).first(threadIndices_.size())) {
+    ofWarps.add(std::exchange(steps, 0));
+  }
+  accesses_.tally().addBlock(ofWarps);
 }
 
 // Every thread of a block must come to the same barrier, or all must end.
@@ -119,6 +130,13 @@ std::optional<BlockId> Runner::runWarp(BlockId at, LaneMask all) {
   parked_.clear();
   for (;;) {
     const CodeBlock& block = code_.blocks[at];
+    if constexpr (Counting) {
+      warpSteps_[warp_] += block.steps.size();
+      if (WarpPath* path = accesses_.path()) {
+        path->beginRun();
+        for (const PlacedStep& placed : block.steps) path->add(*placed.step);
+      }
+    }
     lanes == alive ? runOps<false>(block, registers, lanes, alive)
                    : runOps<true>(block, registers, lanes, alive);
     steps_ += block.cost;

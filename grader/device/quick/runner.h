@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -38,6 +39,7 @@ class Runner {
 
   void beginLaunch();
   void runBlock(std::uint64_t rank);
+  void tallyBlock();
   // The block whose barrier the warp waits at. Nothing if it has ended.
   template <bool Counting>
   std::optional<BlockId> runWarp(BlockId at, LaneMask all);
@@ -59,6 +61,7 @@ class Runner {
   Attempt* attempt_ = nullptr;
   const std::function<void()>* pause_ = nullptr;
   Index3 blockIndex_;
+  std::array<std::uint64_t, kWarpSize> warpSteps_{};  // of the block, in a launch that counts
   unsigned warp_ = 0;
   WarpStore* store_ = nullptr;
   std::vector<Lanes> parked_;  // the furthest behind is last

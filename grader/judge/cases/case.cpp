@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "judge/cases/buffer_state.h"
+#include "judge/report/launch_of.h"
 
 namespace gridstride::cases {
 namespace {
@@ -106,6 +107,10 @@ void Case::print(std::string_view text) {
 void Case::noteTimeout(bool wallClock) {
   bench.noteTimeout();
   report.wallClock = report.wallClock || wallClock;
+}
+
+void Case::noteLaunch(const cuda::LaunchRecord& launch, const SourceLine& where) {
+  if (bench.job().profile && launch.ran) report.launches.push_back(report::launchOf(launch, where));
 }
 
 std::vector<Finding> Case::untolerated() const {

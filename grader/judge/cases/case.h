@@ -13,8 +13,9 @@
 #include "judge/cases/workbench.h"
 
 namespace gridstride::cuda {
+struct LaunchRecord;
 struct SessionOptions;
-}
+}  // namespace gridstride::cuda
 
 namespace gridstride::cases {
 
@@ -58,6 +59,7 @@ class Case {
   void add(Finding finding);
   void print(std::string_view text);
   void noteTimeout(bool wallClock);
+  void noteLaunch(const cuda::LaunchRecord& launch, const SourceLine& where);  // for --profile
   bool hasFindings() const;
   // Whether the findings so far would explain a missed bar.
   bool hidesBars() const;

@@ -129,6 +129,7 @@ cuda::HostFunction HostCall::find(const Signature& wanted) {
 std::uint64_t HostCall::place(const std::shared_ptr<BufferState>& buffer) {
   cuda::Session& session = record_->session;
   const auto [entry, isNew] = placed_.try_emplace(buffer.get());
+  if (isNew) (buffer->onDevice ? record_->deviceBytes : record_->hostBytes) += buffer->bytes.size();
   if (isNew && buffer->onDevice) {
     const auto device = session.deviceBuffer(buffer->name, buffer->bytes.size(), buffer->bytes,
                                              buffer->debugType());
@@ -185,6 +186,9 @@ HostRun HostCall::conclude(const cuda::HostFunction& function, const cuda::Endin
     case_.noteTimeout(true);
   }
   for (const Finding& caution : session.cautions()) case_.add(caution);
+  for (const Call& call : session.log()) {
+    if (call.launch) case_.noteLaunch(*call.launch, call.where);
+  }
   std::vector<PlainFinding> findings;
   for (const Finding& finding : session.findings()) findings.push_back(toLesson(finding));
   return {.function = function.name,

@@ -16,6 +16,7 @@ struct HostRun::Record {
 
   cuda::Session session;
   bool optimised;
+  std::uint64_t deviceBytes = 0, hostBytes = 0;  // of the case's buffers
 };
 
 // One worker, for one call of a host function.

@@ -4,6 +4,7 @@
 #include "base/target.h"
 #include "cuda/operations/child_terms.h"
 #include "cuda/streams/footprint.h"
+#include "cuda/time_model.h"
 #include "judge/cases/device_buffers.h"
 
 namespace gridstride::cases {
@@ -34,7 +35,8 @@ class SimLauncher : public Launcher {
     if (stack != nullptr) stack->begin(kTarget.stackPerThread);
     device::Launch launch{.shape = call.shape(), .stack = stack};
     launch.budget = case_.bench.instructionBudget();
-    launch.count = count;
+    launch.count = count || case_.bench.job().profile;
+    if (launch.count) launch.assembled = case_.bench.resources()->assembled(code);
     const device::ChildTerms childTerms = cuda::childTermsFor(
         {.module = code.module, .resources = case_.bench.resources().get(), .stackLimit = [] {
            return kTarget.stackPerThread;
@@ -48,7 +50,7 @@ class SimLauncher : public Launcher {
     launch.arguments = bytesOf(arguments, [this](const auto& buffer) { return place(buffer); });
 
     cuda::FootprintTracker tracker;
-    if (count) launch.observers.push_back(&tracker);
+    if (launch.count) launch.observers.push_back(&tracker);
     buffers_.begin(call.kernel, launch, device_.memory());
     device::LaunchResult result = device_.run(kernel, launch);
     if (stack != nullptr) stack->explain(result);
@@ -67,13 +69,14 @@ class SimLauncher : public Launcher {
       pointer.buffer->run = description;
       buffers_.collect(pointer);
     }
-    return profileOf(std::make_shared<LaunchRecord>(
-        LaunchRecord{.kernel = call.kernel,
-                     .code = &kernel,
-                     .shape = launch.shape,
-                     .ran = true,
-                     .result = result,
-                     .distinctSectors = tracker.footprint().distinctSectors()}));
+    const auto record = std::make_shared<LaunchRecord>(LaunchRecord{.kernel = call.kernel,
+                                                                    .code = &kernel,
+                                                                    .shape = launch.shape,
+                                                                    .ran = true,
+                                                                    .result = result});
+    cuda::recordWork(*record, result.workload, tracker.footprint());
+    case_.noteLaunch(*record, kernel.where);
+    return profileOf(record);
   }
 
   double timeAgain() override { throw Error("only a GPU can time a kernel"); }

@@ -135,7 +135,9 @@ std::string lessonHash(const Course& course, const Lesson& lesson,
     add(fmt::format("{}\n{}\n{}\n{}", group.name, group.points, fmt::join(group.cases, "\t"),
                     fmt::join(group.needs, "\t")));
     for (const Code code : group.findings) add(toString(code));
+    if (group.speed) add(fmt::format("speed {} {}", group.speed->from, group.speed->to));
   }
+  if (lesson.referenceMs) add(fmt::format("reference {}", *lesson.referenceMs));
   return sha256(all);
 }
 

@@ -37,14 +37,20 @@ struct Limits {
   std::optional<std::uint64_t> fileKib;    // the submission's size
 };
 
+// Shares of the reference's speed: the points are none at `from`, and all at `to`.
+struct SpeedScale {
+  double from = 0.25, to = 0.9;
+};
+
 // Points that are earned together or not at all; judge/course/points.h has the rules.
 struct PointGroup {
   std::string name;
   Points points;
-  std::vector<std::string> cases;  // patterns over "Suite.Name", with * and ?
-  std::vector<Code> findings;      // codes that cost this group, in any case, and no other
-  std::vector<std::string> needs;  // earlier groups
-  bool isPrivate = false;          // left out of a handout
+  std::vector<std::string> cases;   // patterns over "Suite.Name", with * and ?
+  std::vector<Code> findings;       // codes that cost this group, in any case, and no other
+  std::vector<std::string> needs;   // earlier groups
+  bool isPrivate = false;           // left out of a handout
+  std::optional<SpeedScale> speed;  // its points slide, and a pass does not need them
 };
 
 // Points that the instructor gives, such as for a report. They are no part of a result's score, so
@@ -89,6 +95,7 @@ struct Lesson {
   std::optional<Architecture> arch;  // if none, it is built for the card that runs it
   Limits limits;
 
+  std::optional<double> referenceMs;  // the solution's modelled time, in the cases that count it
   std::vector<PointGroup> points;
   std::vector<HandPoints> byHand;
   std::vector<std::string> hints;  // at most three

@@ -1,5 +1,6 @@
 #include "judge/course/emit.h"
 
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <utility>
@@ -70,6 +71,7 @@ class Writer {
     texts("flags", lesson.flags);
     if (lesson.arch) put("arch", lesson.arch->name());
     writeLimits(lesson.limits);
+    if (lesson.referenceMs) put("reference_ms", fmt::format("{}", *lesson.referenceMs));
     put("points", YAML::BeginSeq);
     for (const PointGroup& group : lesson.points) writeGroup(group);
     for (const HandPoints& part : lesson.byHand) writeHandPoints(part);
@@ -97,6 +99,13 @@ class Writer {
     list("findings", group.findings, [&](Code code) { out_ << std::string(toString(code)); });
     texts("needs", group.needs);
     if (group.isPrivate) put("private", true);
+    if (group.speed) {
+      put("speed", YAML::Flow);
+      out_ << YAML::BeginMap;
+      put("from", fmt::format("{}", group.speed->from));
+      put("to", fmt::format("{}", group.speed->to));
+      out_ << YAML::EndMap;
+    }
     out_ << YAML::EndMap;
   }
 

@@ -15,15 +15,16 @@ using Keys = std::vector<std::string>;
 inline const Keys kCourseKeys = {"format",  "title",   "seed",       "private_seed",
                                  "handout", "lessons", "flags",      "arch",
                                  "limits",  "headers", "case_files", "forbidden"};
-inline const Keys kLessonKeys = {"name",      "title",         "part",     "kind",       "build",
-                                 "needs_gpu", "text",          "exercise", "solution",   "cases",
-                                 "harness",   "private_cases", "headers",  "case_files", "flags",
-                                 "arch",      "limits",        "points",   "hints",      "quiz",
-                                 "closing",   "files",         "forbidden"};
+inline const Keys kLessonKeys = {"name",      "title",         "part",      "kind",        "build",
+                                 "needs_gpu", "text",          "exercise",  "solution",    "cases",
+                                 "harness",   "private_cases", "headers",   "case_files",  "flags",
+                                 "arch",      "limits",        "points",    "hints",       "quiz",
+                                 "closing",   "files",         "forbidden", "reference_ms"};
 inline const Keys kLimitKeys = {"instructions", "seconds",    "compile_seconds",
                                 "memory_mib",   "output_kib", "file_kib"};
-inline const Keys kGroupKeys = {"name",  "points",  "cases",  "findings",
-                                "needs", "private", "by_hand"};
+inline const Keys kGroupKeys = {"name",  "points",  "cases",   "findings",
+                                "needs", "private", "by_hand", "speed"};
+inline const Keys kSpeedKeys = {"from", "to"};
 inline const Keys kQuestionKeys = {"question", "options"};
 inline const Keys kOptionKeys = {"text", "why", "correct"};
 

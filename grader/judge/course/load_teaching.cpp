@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "judge/course/keys.h"
+#include "judge/course/load_speed.h"
 
 namespace gridstride::course {
 namespace {
@@ -33,6 +34,8 @@ void readNeeds(const Mapping& entry, const Lesson& lesson, PointGroup& group) {
     } else if (index == names.size()) {
       item.complain(fmt::format("no group above this one is named `{}`", name),
                     suggest(name, names));
+    } else if (earlier[index].speed) {
+      item.complain(fmt::format("`{}` slides with speed, so no group can need it", name));
     } else if (earlier[index].isPrivate && !group.isPrivate) {
       item.complain(fmt::format("`{}` is private, so a handout would lack it", name),
                     "Make this group private too, or let it need a public one.");
@@ -41,7 +44,7 @@ void readNeeds(const Mapping& entry, const Lesson& lesson, PointGroup& group) {
 }
 
 void readHandPoints(const Mapping& entry, HandPoints part, Lesson& lesson) {
-  for (const char* key : {"cases", "findings", "needs", "private"}) {
+  for (const char* key : {"cases", "findings", "needs", "private", "speed"}) {
     if (const auto value = entry.get(key))
       value->complain(fmt::format("points that are marked by hand have no `{}`", key),
                       "Remove it.");
@@ -69,9 +72,10 @@ void readGroup(const Value& value, Lesson& lesson) {
     group.findings.push_back(static_cast<Code>(item.choice(findingCodes())));
   }
   readNeeds(entry, lesson, group);
+  if (const auto speed = entry.get("speed")) group.speed = readSpeedScale(*speed, lesson);
 
   const auto takesTheRest = [](const PointGroup& g) {
-    return g.cases.empty() && g.findings.empty();
+    return g.cases.empty() && g.findings.empty() && !g.speed;
   };
   for (const PointGroup& other : lesson.points) {
     if (other.name != group.name && takesTheRest(other) && takesTheRest(group)) {
@@ -112,12 +116,15 @@ void readPoints(const Mapping& entry, Lesson& lesson) {
   if (std::ranges::all_of(lesson.points, &PointGroup::isPrivate)) {
     points->complain("the lesson has no public points",
                      "Give a number, or a list with a group that is neither private nor by hand.");
+  } else if (std::ranges::all_of(lesson.points, [](auto& g) { return g.isPrivate || g.speed; })) {
+    points->complain("the lesson has points only for speed", "Add a group for right results.");
   }
 }
 
 }  // namespace
 
 void readTeaching(const Mapping& entry, Lesson& lesson) {
+  readReferenceTime(entry, lesson);
   readPoints(entry, lesson);
   for (const Value& item : entry.list("hints")) {
     if (lesson.hints.size() == kMostHints) {

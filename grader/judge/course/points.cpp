@@ -21,7 +21,7 @@ bool names(const PointGroup& group, const CaseOutcome& outcome) {
 }
 
 bool groupHolds(const Lesson& lesson, const PointGroup& group, const CaseOutcome& outcome) {
-  if (!group.cases.empty() || !group.findings.empty()) return names(group, outcome);
+  if (!group.cases.empty() || !group.findings.empty() || group.speed) return names(group, outcome);
   return std::ranges::none_of(lesson.points,
                               [&](const PointGroup& other) { return names(other, outcome); });
 }
@@ -36,7 +36,7 @@ Message shortfall(const Lesson& lesson, const PointGroup& group,
     failed += failsItsGroups(lesson, outcome) ? 1 : 0;
     skipped += outcome.skipped ? 1 : 0;
   }
-  if (held == 0 && (!group.cases.empty() || group.findings.empty())) {
+  if (held == 0 && (!group.cases.empty() || (group.findings.empty() && !group.speed))) {
     throw Error(fmt::format(
         "{}: the points `{}` have no case. In course.yaml, give them `cases` patterns that match "
         "names such as `{}`.",

@@ -29,6 +29,7 @@ bool failsItsGroups(const Lesson& lesson, const CaseOutcome& outcome);
 // takes the cases that no pattern matches. A group is earned when none of its cases failed, no case
 // at all has one of its `findings`, and the groups that it needs are earned. A case that failed
 // only by codes that some group lists under `findings` counts as passed for the other groups.
+// One that slides with speed takes no case that it does not name; grading/speed.h scales it.
 // A group whose cases were all skipped is not earned, and with no outcomes nothing is.
 //
 // Throws Error if a case is in no group, or a group's patterns match no case.

@@ -47,7 +47,7 @@ namespace gridstride::toolchain {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceMap::Entry, compiled, shown)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceMap, directory, entries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelResources, registers, localBytes, spillBytes, sharedBytes,
-                                   frames)
+                                   frames, spillLoadBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assembly, ptx, kernels, constantBytes)
 
 }  // namespace gridstride::toolchain
@@ -59,9 +59,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, library, onPassing, backend, card, seed,
                                    untilFailure, trace, mustConfine, fileName, source, debug,
                                    optimised, naive, reference, runtimeFiles, cudaLibrary,
                                    instructions, seconds, memoryBytes, outputBytes, assemblies,
-                                   forbidden)
+                                   forbidden, profile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseReport, result, findings, cautions, output, wallClock, trace,
-                                   notes, figures, tables, charts)
+                                   notes, figures, tables, charts, timedMs, untimed, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reports, cases, hasOnPassing, seeded, error, wantAssemblies)
 
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,7 @@ struct Job {
   std::string lastCase;       // run none after this one; empty to run them all
   bool untilFailure = false;  // run none after one that fails
   bool trace = false;
+  bool profile = false;  // report each case's launches
   bool mustConfine = true;
 
   std::string fileName, source;  // the student's
@@ -59,6 +61,10 @@ struct CaseReport {
   std::vector<report::Figure> figures;
   std::vector<report::Table> tables;
   std::vector<report::Chart> charts;
+
+  std::optional<double> timedMs;  // of all that the case counts towards speed
+  Message untimed;                // why that earns nothing, if it does not
+  std::vector<report::Launch> launches;
 };
 
 struct Reports {

@@ -44,6 +44,8 @@ Builds::Builds(const Assignment& assignment, const gpu::Card* card)
     : assignment_(assignment), card_(card), job_(emptyJob(assignment, card)) {
   compile(assignment.submission);
   linkSpares(assignment.submission);
+  // The time model needs the registers of each optimised kernel.
+  if (card == nullptr && errors().empty() && !job_.optimised.ptx.empty()) addAssemblies();
 }
 
 // A folder also holds drafts and other programs, so a spare stays only if the build gains by it.
@@ -70,8 +72,8 @@ void Builds::linkSpares(Submission submission) {
 
 void Builds::compile(const Submission& submission) {
   const toolchain::Compilation& compilation = snapshot(submission);
-  const course::Build wanted =
-      card_ != nullptr ? course::Build::Optimized : assignment_.lesson.build;
+  course::Build wanted = card_ != nullptr ? course::Build::Optimized : assignment_.lesson.build;
+  if (wanted == course::Build::Debug && assignment_.options.profile) wanted = course::Build::Both;
   std::future<toolchain::Build> optimised;
   if (wanted != course::Build::Debug) {
     optimised = std::async(std::launch::async, [&] { return build(compilation, Mode::Optimised); });

@@ -1,6 +1,8 @@
 #include "judge/grading/collect.h"
 
 #include <algorithm>
+#include <map>
+#include <string>
 #include <utility>
 
 #include "base/causes.h"
@@ -98,6 +100,24 @@ bool collectSecondOpinion(std::span<const CaseReport> cases, report::Result& res
                                      {"case", findings.front().seenIn.front()},
                                      {"finding", findings.front().message}}));
   return false;
+}
+
+void collectProfile(std::span<const CaseReport> cases, report::Result& result) {
+  using Rank = std::pair<bool, std::uint64_t>;
+  std::map<std::string, std::pair<Rank, const CaseReport*>> chosen;  // by kernel
+  for (const CaseReport& report : cases) {
+    for (const report::Launch& launch : report.launches) {
+      const Rank rank{report.timedMs.has_value(), launch.counters.threadInstructions};
+      auto& best = chosen[launch.kernel];
+      if (best.second == nullptr || rank > best.first) best = {rank, &report};
+    }
+  }
+  result.launches.emplace();
+  for (const CaseReport& report : cases) {
+    for (const report::Launch& launch : report.launches) {
+      if (chosen.at(launch.kernel).second == &report) result.launches->push_back(launch);
+    }
+  }
 }
 
 void collectExhibits(std::span<const CaseReport> cases, report::Result& result) {

@@ -20,4 +20,7 @@ bool collectSecondOpinion(std::span<const exchange::CaseReport> cases, report::R
 // a note.
 void collectExhibits(std::span<const exchange::CaseReport> cases, report::Result& result);
 
+// Each kernel's launches in one case: a timed one if there is one, and else where it does most.
+void collectProfile(std::span<const exchange::CaseReport> cases, report::Result& result);
+
 }  // namespace gridstride::grading

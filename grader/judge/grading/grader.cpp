@@ -14,6 +14,7 @@
 #include "judge/grading/collect.h"
 #include "judge/grading/round.h"
 #include "judge/grading/score.h"
+#include "judge/grading/speed.h"
 #include "sandbox/host.h"
 #include "sandbox/room.h"
 #include "toolchain/harness.h"
@@ -87,6 +88,7 @@ report::Result Grader::grade(const course::Course& course, const course::Lesson&
   report::Result result = emptyResult(assignment);
   const gpu::Card* card = scoringCard(assignment);
   if (card != nullptr) {
+    if (options.profile) throw Error(msg("run.gpu.no-profile").text());
     result.backend = Backend::Gpu;
     result.card = card->name;
     result.notes.push_back(msg("grading.card.checks-skipped"));
@@ -101,6 +103,8 @@ report::Result Grader::grade(const course::Course& course, const course::Lesson&
     collectCases(round.cases(), result, round.builds().cautions());
   }
   score(lesson, result);
+  scoreSpeed(lesson, round.cases(), result);
+  if (options.profile && !round.cases().empty()) collectProfile(round.runToProfile(), result);
   if (!result.passed) {
     sandbox::requireRoom();
     return result;

@@ -32,6 +32,7 @@ struct Options {
   bool timings = true;  // after a pass, make the lesson's tables; GPU timings wait their turn
   // The answer's files, with paths for origins. If this is empty, they are sought beside the file.
   course::Answer answer;
+  bool profile = false;  // fill in the result's launches, from the optimised build
 };
 
 // Grades submissions. Any number of threads may share one.

@@ -107,6 +107,14 @@ std::vector<exchange::CaseReport> Round::runOnPassing() {
   return run(jobFor(library_, false, true)).cases;
 }
 
+std::vector<exchange::CaseReport> Round::runToProfile() {
+  exchange::Job job = jobFor(library_, false, false);
+  job.debug = {};
+  job.trace = false;
+  job.profile = true;
+  return run(std::move(job)).cases;
+}
+
 exchange::Job Round::jobFor(const fs::path& library, bool isPrivate, bool onPassing) {
   const std::lock_guard guard(assembling_);
   exchange::Job job = builds_.job();

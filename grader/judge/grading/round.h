@@ -24,6 +24,9 @@ class Round {
   // Runs the suite OnPassing, if the lesson has one.
   std::vector<exchange::CaseReport> runOnPassing();
 
+  // Runs the public cases again, all on the optimised build, for their launches alone.
+  std::vector<exchange::CaseReport> runToProfile();
+
  private:
   exchange::Job jobFor(const fs::path& library, bool isPrivate, bool onPassing);
   exchange::Reports run(exchange::Job job);

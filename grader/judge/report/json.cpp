@@ -145,9 +145,24 @@ void fields(Launch& value, auto& field) {
   field("line", value.where.line);
   field("grid", value.shape.grid);
   field("block", value.shape.block);
+  field.added("dynamic_shared_bytes", value.shape.dynamicSharedBytes);
   field("modelled_ms", value.modelledMs);
+  field.added("registers", value.registers);
+  field.added("spill_bytes", value.spillBytes);
+  field.added("occupancy", value.occupancy);
+  field.added("occupancy_limit", value.occupancyLimit);
+  field.added("waves", value.waves);
+  field.added("compute_throughput", value.computeThroughput);
+  field.added("memory_throughput", value.memoryThroughput);
+  field.added("bound_by", value.boundBy);
+  field.added("advice", value.advice);
   field("counters", value.counters);
   field("lines", value.lines);
+}
+
+void fields(Speed& value, auto& field) {
+  field("modelled_ms", value.modelledMs);
+  field("reference_ms", value.referenceMs);
 }
 
 void fields(Result& value, auto& field) {
@@ -175,6 +190,7 @@ void fields(Result& value, auto& field) {
   field("wall_clock_timeout", value.wallClockTimeout);
   field("cases", value.cases);
   field("groups", value.groups);
+  field.unlessEmpty("speed", value.speed);
   field("output", value.output);
   field("figures", value.figures);
   field("tables", value.tables);
@@ -324,6 +340,9 @@ std::string toString(Basis basis) { return nameOf(basis); }
 bool Launch::operator==(const Launch& other) const {
   return Writer::write(*this) == Writer::write(other);
 }
+
+void to_json(Json& json, const Launch& value) { json = Writer::write(value); }
+void from_json(const Json& json, Launch& value) { Reader::read(json, value); }
 
 void to_json(Json& json, const Result& value) {
   json = Writer::write(value);

@@ -20,6 +20,9 @@ namespace gridstride::report {
 void to_json(nlohmann::json& json, const Result& value);
 void from_json(const nlohmann::json& json, Result& value);
 
+void to_json(nlohmann::json& json, const Launch& value);
+void from_json(const nlohmann::json& json, Launch& value);
+
 // Indented text with a final newline. Bytes that are not UTF-8 become U+FFFD.
 std::string dump(const nlohmann::json& json);
 

@@ -35,6 +35,7 @@ constexpr auto kColumns = std::to_array<Counter>({
 // All launches of one kernel.
 struct Summary {
   const Launch* first = nullptr;
+  const Launch* longest = first;
   std::uint64_t launches = 0;
   double modelledMs = 0;
   Counters total;
@@ -49,6 +50,7 @@ std::vector<Summary> summarise(const std::vector<Launch>& launches) {
     if (summary == summaries.end()) summary = summaries.insert(summary, {&launch});
     ++summary->launches;
     summary->modelledMs += launch.modelledMs;
+    if (launch.modelledMs > summary->longest->modelledMs) summary->longest = &launch;
     summary->total += launch.counters;
     for (const device::LineCounters& line : launch.lines) {
       const auto [sum, added] =
@@ -125,6 +127,38 @@ std::string remarksOn(const device::LineCounters& line, const Style& style) {
   return text;
 }
 
+std::string percent(double part) { return fmt::format("{:.0f}%", 100 * part); }
+
+// The ids of a message's choices have no hyphens.
+std::string choiceOf(std::string key) {
+  std::ranges::replace(key, '-', '_');
+  return key;
+}
+
+std::string renderVerdict(const Summary& summary, const Style& style) {
+  const Launch& launch = *summary.longest;
+  if (launch.boundBy.empty()) return {};
+  std::string text;
+  if (summary.launches > 1) {
+    text += style.wrap(shown(msg("profile.longest", {{"shape", launch.shape.toString()},
+                                                     {"ms", rounded(launch.modelledMs)}})),
+                       "  ");
+  }
+  for (const Message& line :
+       {msg("profile.bound", {{"bound", choiceOf(launch.boundBy)},
+                              {"compute", percent(launch.computeThroughput)},
+                              {"memory", percent(launch.memoryThroughput)}}),
+        msg("profile.resources",
+            {{"registers", launch.registers},
+             {"spills", launch.spillBytes},
+             {"occupancy", percent(launch.occupancy)},
+             {"limit", launch.occupancy < 1 ? choiceOf(launch.occupancyLimit) : "none"},
+             {"waves", fmt::format("{:.2f}", launch.waves)}})}) {
+    text += style.wrap(shown(line), "  ");
+  }
+  return text + style.paint(Tone::Accent, style.wrap(shown(launch.advice), "  ")) + '\n';
+}
+
 std::string render(const Result& result, const Summary& summary, const Style& style) {
   const Message title = msg("profile.title", {{"kernel", summary.first->kernel},
                                               {"shape", summary.first->shape.toString()},
@@ -132,8 +166,8 @@ std::string render(const Result& result, const Summary& summary, const Style& st
   const Message time =
       msg("profile.time", {{"ms", rounded(summary.modelledMs)}, {"card", kTarget.name}});
   const Rows rows(summary.total);
-  std::string text =
-      style.paint(Tone::Strong, shown(title)) + "   " + shown(time) + '\n' + rows.headings();
+  std::string text = style.paint(Tone::Strong, shown(title)) + "   " + shown(time) + '\n' +
+                     renderVerdict(summary, style) + rows.headings();
   std::string file, remarks;
   for (const auto& entry : summary.lines) {
     const device::LineCounters& line = entry.second;

@@ -68,7 +68,24 @@ struct Launch {
   std::vector<device::LineCounters> lines;
   double modelledMs = 0;
 
+  // These are empty in a report of the first release.
+  std::uint32_t registers = 0, spillBytes = 0;
+  double occupancy = 0;        // theoretical, from 0 to 1
+  std::string occupancyLimit;  // "registers"
+  double waves = 0;
+  double computeThroughput = 0, memoryThroughput = 0;  // from 0 to 1
+  std::string boundBy;                                 // "dram"
+  Message advice;                                      // the one change that would help most
+
   bool operator==(const Launch& other) const;  // in all that a report shows
+};
+
+// How fast a right answer is, in a lesson that has a reference time.
+struct Speed {
+  double modelledMs = 0, referenceMs = 0;
+
+  double share() const { return referenceMs / modelledMs; }  // of the reference's speed
+  bool operator==(const Speed&) const = default;
 };
 
 // What `grader run` has in place of a lesson and its cases.
@@ -105,6 +122,7 @@ struct Result {
   std::vector<Chart> charts;
   std::optional<std::vector<Launch>> launches;  // if a profile was asked for
   std::optional<ProgramRun> program;
+  std::optional<Speed> speed;
 
   // Enough to reproduce the mark.
   std::uint64_t seed = 0;

@@ -171,7 +171,8 @@ std::string renderPoints(const Result& result, const Style& style) {
                                                 {"score", result.score},
                                                 {"most", result.maxScore},
                                                 {"cautions", result.cautions.size()}}));
-  if (result.passed) return style.paint(Tone::Good, text) + "\n\n";
+  if (result.passed) text = style.paint(Tone::Good, text);
+  if (result.passed && result.score == result.maxScore) return text + "\n\n";
   text += '\n';
   for (const GroupResult& group : result.groups) {
     const std::string points =
@@ -216,6 +217,7 @@ std::string renderResult(const Result& result, const Style& style) {
   text += renderFigures(result.figures, style);
   for (const Table& table : result.tables) text += renderTable(table, style);
   for (const Chart& chart : result.charts) text += renderChart(chart, style);
+  text += renderProfile(result, style);
   return text + renderNotes(result, style) + renderPoints(result, style);
 }
 

@@ -16,6 +16,7 @@
 #include "cuda/gpu/driver.h"
 #include "cuda/resources/resources.h"
 #include "cuda/session/setup.h"
+#include "judge/report/launch_of.h"
 #include "judge/run/build.h"
 #include "judge/run/notes.h"
 #include "judge/run/starts.h"
@@ -115,9 +116,7 @@ std::vector<report::Launch> launchesIn(const std::vector<cuda::Call>& log) {
   std::vector<report::Launch> launches;
   for (const cuda::Call& call : log) {
     if (!call.launch || !call.launch->ran) continue;
-    const cuda::LaunchRecord& record = *call.launch;
-    launches.push_back({record.kernel, call.where, record.shape, record.result.counters,
-                        record.result.lines, cuda::kernelMs(record)});
+    launches.push_back(report::launchOf(*call.launch, call.where));
   }
   return launches;
 }

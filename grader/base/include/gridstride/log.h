@@ -17,6 +17,7 @@ struct Target;
 namespace gridstride::device {
 class Allocation;
 struct Kernel;
+struct Workload;
 }  // namespace gridstride::device
 
 // What host code asks of CUDA, and what a case can change about the answers.
@@ -108,7 +109,9 @@ struct LaunchRecord {
   bool ran = false;    // false if it was refused, or the device had already failed
   bool first = false;  // this kernel had not run before, so its time includes loading it
   device::LaunchCounts result;
-  std::uint64_t distinctSectors = 0;  // of global memory: those read, and those written
+  std::uint64_t distinctSectors = 0;   // of global memory: those read, and those written
+  std::uint64_t hostBytesWritten = 0;  // in pinned or managed memory
+  std::shared_ptr<const device::Workload> workload;  // what the time model needs
 };
 
 // One thing that the host code did.

@@ -1,5 +1,7 @@
 #include "device/engine/steps/memory_step.h"
 
+#include "device/engine/work_tally.h"
+
 namespace gridstride::device {
 namespace {
 
@@ -98,6 +100,10 @@ bool MemoryStep::locate(Cursor& cursor, LaneMask lanes, MemoryRequest& request) 
 void MemoryStep::announce(Cursor& cursor, MemoryRequest& request, const Plane* const* values,
                           bool continued, Terms now) const {
   if (const std::uint64_t stride = Storage(*request.allocation).laneStride(); stride != 0) {
+    if (WorkTally* tally = cursor.execution.tally) {
+      tally->onAccess({cursor.warp.id, cursor.siteOf(*this), *request.allocation, kind_, ordering_,
+                       bytes_, request.lanes, request.positions.data()});
+    }
     for (int lane = 0; lane < kWarpSize; ++lane) request.positions[lane] += lane * stride;
     request.consecutive = false;
     return;

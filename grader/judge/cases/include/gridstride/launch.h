@@ -48,7 +48,8 @@ struct Profile {
   SourceLine busiestLine(std::uint64_t Counters::*counter) const;
 };
 
-// The modelled time of a warmed-up launch, or of one with `scale` times the blocks and the work.
+// The modelled time of a launch, with its code loaded and L2 cold, or of one with `scale` times the
+// blocks and the work.
 double modelledKernelMs(const LaunchRecord& launch, double scale = 1);
 
 // The roof of the modelled card: single precision, and its memory's rated bandwidth.

@@ -4,9 +4,18 @@
 #include <optional>
 #include <string>
 
-// Timing at full size on a real GPU, for the suite OnPassing.
 namespace gridstride::cases {
 
+struct HostRun;
+struct Profile;
+
+// Adds to the time that is set against the lesson's `reference_ms`, once the results have been
+// checked. A call of host code needs CallOptions::optimised, and all its buffers onDevice(): it
+// counts with its launches, copies and fills, and earns nothing if kernels did not do the work.
+void countTowardsSpeed(const Profile& launch);
+void countTowardsSpeed(const HostRun& run);
+
+// Timing at full size on a real GPU, for the suite OnPassing.
 struct Race {
   std::string title;  // "Transposing 8,192 x 8,192 floats"
   double bytes = 0;   // that the task must read and write; gives GB/s beside the card's own copy
