@@ -25,6 +25,17 @@ TEST(Verdicts, AWrongAnswerGetsItsFindingFirstAndOnAMarkedLine) {
   EXPECT_THAT(judgeWrongAnswer({.source = source, .passed = true}), HasSubstr("but passes"));
 }
 
+TEST(Verdicts, ASolutionIsAsFastAsItsLessonSaysAndEarnsAllThePoints) {
+  report::Result result{.passed = true, .groups = {{"speed", 4, 4}}};
+  result.speed = {0.0213, 0.02};
+  EXPECT_EQ(judgeSolution(result), "");
+  result.groups[0].score = 3;
+  EXPECT_THAT(judgeSolution(result), HasSubstr("must earn all of \"speed\""));
+  EXPECT_EQ(judgeRightAnswer(result), "");
+  result.speed = {0.0213, 1};
+  EXPECT_THAT(judgeSolution(result), HasSubstr("Write `reference_ms: 0.0213`."));
+}
+
 TEST(Verdicts, OtherFindingsCountOnceTheAnswerNamesAny) {
   const auto judged = [](const std::string& rest) {
     return judgeWrongAnswer(graded("// expect: crash\n" + rest, Code::Crash, 0));

@@ -114,7 +114,7 @@ std::string stepSummary(const CourseReport& report) {
   if (!notices.empty())
     text += fmt::format("<pre>{}</pre>\n\n", escapeHtml(cut(notices, kLessonBytes)));
   for (const LessonReport& lesson : report.lessons) {
-    if (lesson.missing || lesson.passed()) continue;
+    if (lesson.missing || lesson.isComplete()) continue;
     if (text.size() > kSummaryBytes) return text + msg("class.github.rest").text() + '\n';
     text += fmt::format("<details><summary>{}</summary>\n\n<pre>{}</pre>\n\n</details>\n\n",
                         escapeHtml(lesson.name), escapeHtml(cut(lesson.text(), kLessonBytes)));

@@ -20,6 +20,8 @@ struct LessonReport {
   bool outOfTime = false;  // a limit of the grader's too, and one that the student may be told of
 
   bool passed() const { return result && result->passed; }
+  // A pass may still lack points for speed.
+  bool isComplete() const { return passed() && result->score == result->maxScore; }
 
   // As JSON spells it: "passed", "failed", "missing" or "ungraded".
   std::string status() const;

@@ -19,7 +19,10 @@ using report::Tone;
 std::string stateText(const course::Lesson& lesson, const student::LessonProgress& state,
                       const report::Style& style) {
   std::string text;
-  if (state.passed) {
+  if (state.passed && lesson.referenceMs && state.bestScore < lesson.maxScore()) {
+    const Message points = msg("study.list.passed-with", {{"score", state.bestScore}, {"maxScore", lesson.maxScore()}});
+    text = style.paint(Tone::Good, points.text());
+  } else if (state.passed) {
     text = style.paint(Tone::Good, msg("study.list.passed").text());
   } else if (state.outdated) {
     text = style.paint(Tone::Warning, msg("study.list.outdated").text());

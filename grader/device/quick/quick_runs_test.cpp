@@ -1,4 +1,5 @@
 // A quick run must leave exactly what the engine would, or nothing at all.
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <map>
@@ -78,6 +79,10 @@ std::string reportOf(const LaunchResult& result) {
                         line.sharedStride);
     add(line.counters);
   }
+  const Workload& work = result.workload;
+  text += fmt::format("\nworkload {} {} {} {} {} {} {} {}", fmt::join(work.demand.cycles, " "),
+                      work.demand.readSectors, work.demand.partSectors, work.coldCycles,
+                      work.warmCycles, work.longestBlock, work.busiestBlock, work.atomicCycles);
   return text;
 }
 

@@ -83,6 +83,7 @@ class Assembler {
   const std::vector<Instruction>& body_;
   RegisterFacts facts_;
   std::vector<MachineOp> ops_;
+  std::size_t lastLoopEnd_ = 0;
 };
 
 void Assembler::translate(const Instruction& instruction, MachineOp& op) const {
@@ -217,6 +218,10 @@ void Assembler::translateLoop(std::size_t first, std::size_t last) {
   if (plain && loads >= kLeastUnrolledLoads && slots <= kMostUnrolledSlots) {
     ops_[last].role = Role::Unrolled;
   }
+  const double slowdown = std::clamp(slots / rates::kCachedInstructions, 1.0, rates::kUncachedIssue);
+  if (first < lastLoopEnd_) return;  // it has another inside it, where its time goes
+  lastLoopEnd_ = last;
+  for (std::size_t at = first; at < last; ++at) ops_[at].cost.slots *= slowdown;
 }
 
 }  // namespace

@@ -26,8 +26,12 @@ inline constexpr double kSectorToL2 = 1.25, kLineToL2 = 2;
 inline constexpr double kL2Latency = 300, kL2Spread = 25;
 inline constexpr double kDramLatency = 690, kDramSpread = 105;
 inline constexpr double kSectorFromL2 = 0.5;
-inline constexpr double kL2SectorsRead = 138, kL2LinesRead = 64;  // in a cycle, as are the next
+inline constexpr double kL2SectorsRead = 138;  // in a cycle, as are the next
 inline constexpr double kL2SectorsWritten = 68, kL2PartsWritten = 50, kL2LinesWritten = 31;
+
+// fetch. A loop that outgrows the instruction cache issues more slowly, by up to this factor.
+inline constexpr double kL2LinesRead = 80;
+inline constexpr double kCachedInstructions = 2048, kUncachedIssue = 2;
 
 // atomics
 inline constexpr double kAtomicPass = 1.455, kRealAtomic = 3.485;

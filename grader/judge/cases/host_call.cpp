@@ -93,12 +93,13 @@ cuda::SessionOptions HostCall::sessionOptions() {
     callHook(options_.beforeLaunch, context);
     if (accessHook_.hook) context.launch.observers.push_back(&accessHook_);
     if (touched_.wanted()) context.launch.observers.push_back(&touched_);
+    if (options_.quick) return;
     buffers_.begin(context.name, context.launch, record_->session.device()->memory(),
                    options_.recordWriters);
   };
   session.afterLaunch = [this](const cuda::LaunchContext& context,
                                const device::LaunchResult& result) {
-    buffers_.end(result);
+    if (!options_.quick) buffers_.end(result);
     callHook(options_.afterLaunch, context, result);
   };
   return session;

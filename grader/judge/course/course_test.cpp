@@ -99,6 +99,7 @@ TEST(Keys, TheSchemaAndTheManualHaveThoseOfTheLoader) {
                                      {&parts["lesson"], kLessonKeys},
                                      {&parts["limits"], kLimitKeys},
                                      {&parts["group"], kGroupKeys},
+                                     {&parts["speed"], kSpeedKeys},
                                      {&parts["question"], kQuestionKeys},
                                      {&parts["option"], kOptionKeys}}) {
     Keys described;

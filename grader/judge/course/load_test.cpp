@@ -57,6 +57,39 @@ class Load : public testing::Test, protected test::SampleCourse {
   }
 };
 
+TEST_F(Load, PointsForSpeedSurviveAHandoutAndAreInTheLessonsHash) {
+  setLessons(R"(  - {name: lesson1, title: T, build: both, reference_ms: 2.5e-2,
+     points: [{name: right, points: 6}, {name: speed, points: 4, speed: {to: .8}}]}
+)");
+  const Course course = load(), again = parseCourse(root(), emitManifest(course));
+  Lesson lesson = again.lessons.at(0);
+  EXPECT_EQ(lesson.referenceMs, 0.025);
+  EXPECT_EQ(lesson.points.at(1).speed.value_or(SpeedScale{0, 0}).from, 0.25);
+  EXPECT_EQ(lesson.points.at(1).speed.value_or(SpeedScale{0, 0}).to, 0.8);
+  EXPECT_EQ(lessonHash(again, lesson), lessonHash(course, course.lessons.at(0)));
+  lesson.referenceMs = 0.03;
+  EXPECT_NE(lessonHash(again, lesson), lessonHash(course, course.lessons.at(0)));
+}
+
+TEST_F(Load, NamesMistakesInPointsForSpeed) {
+  const auto mistake = [&](const std::string& keys, const std::string& groups) {
+    return mistakeIn("  - {name: lesson1, title: T, " + keys + ", points: [" + groups + "]}\n");
+  };
+  const std::string timed = "build: both, reference_ms: 1", right = "{name: r, points: 1}, ";
+  const auto speed = [](const std::string& scale) {
+    return "{name: s, points: 1, speed: " + scale + "}";
+  };
+  EXPECT_THAT(mistake("build: both", right + speed("{}")), HasSubstr("need the lesson's"));
+  EXPECT_THAT(mistake("reference_ms: 1", right + speed("{}")), HasSubstr("`build: both`"));
+  EXPECT_THAT(mistake(timed + ", needs_gpu: true", right + speed("{}")), HasSubstr("on a GPU"));
+  EXPECT_THAT(mistake("build: both, reference_ms: 1 ms", right + speed("{}")), HasSubstr("above 0"));
+  EXPECT_THAT(mistake(timed, right + speed("{to: 90}")), HasSubstr("from 0 to 1"));
+  EXPECT_THAT(mistake(timed, right + speed("{from: 0.9}")), HasSubstr("less than `to`"));
+  EXPECT_THAT(mistake(timed, speed("{}")), HasSubstr("only for speed"));
+  EXPECT_THAT(mistake(timed, speed("{}") + ", {name: r, points: 1, needs: [s]}"),
+              HasSubstr("no group can need it"));
+}
+
 TEST_F(Load, ReadsEveryKeyAndMergesWhatIsInherited) {
   write("course.yaml", kEverything);
   const Course course = load();

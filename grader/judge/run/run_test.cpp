@@ -191,6 +191,11 @@ int main() {
   EXPECT_EQ(launch.at("kernel"), "spread");
   EXPECT_EQ(launch.at("counters").at("global_store_requests"), 2);
   EXPECT_EQ(launch.at("counters").at("global_store_sectors"), 64);
+  EXPECT_NEAR(launch.at("modelled_ms"), 0.003, 0.0005);
+  EXPECT_THAT(launch.at("registers").get<int>(), testing::AllOf(testing::Gt(4), testing::Lt(20)));
+  EXPECT_EQ(launch.at("spill_bytes"), 0);
+  EXPECT_EQ(launch.at("occupancy"), 1);
+  EXPECT_EQ(launch.at("bound_by"), "launch");
   const std::string text = renderProfile(report, {});
   EXPECT_THAT(text, ContainsRegex("spread, 2 launches .* modelled"));
   EXPECT_THAT(text, ContainsRegex(" 3 +96 .* 2 \\|   p\\[threadIdx"));

@@ -35,7 +35,7 @@ void readOperands(const course::Course& course, std::span<const std::string> ope
 void show(const classroom::CourseReport& report, const fs::path& folder, bool json) {
   std::string text;
   for (const classroom::LessonReport& lesson : report.lessons) {
-    if (!lesson.missing && !lesson.passed()) text += lesson.text() + '\n';
+    if (!lesson.missing && !lesson.isComplete()) text += lesson.text() + '\n';
   }
   text += report.overview();
   if (!github::isRunning()) return say(json ? report.json() : text);

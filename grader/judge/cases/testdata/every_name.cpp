@@ -59,6 +59,8 @@ TEST_P(Sizes, Efficiency) {
   cautionAboutStrides(run);
   EXPECT_GT(modelledKernelMs(*run.launch, 2), modelledPeaks().gflops);
   EXPECT_GT(modelledPeaks().gigabytesPerSecond, 0);
+  countTowardsSpeed(run);
+  countTowardsSpeed(call({.optimised = true, .quick = true}, "f"));
 }
 
 TEST(Api, HostCode) {

@@ -75,6 +75,10 @@ struct CallOptions {
   // has ended. A piece begins at a multiple of 4096 bytes in its allocation. They cost what the
   // launch touches, where a hook that goes through all memory makes many small launches slow.
   std::function<void(std::span<std::byte>)> beforeTouch, afterTouch;
+
+  // Nothing is noted of single threads, for feedback or for pictures, so that a large call with no
+  // hook on its accesses is simulated many times faster. Every check stays on.
+  bool quick = false;
 };
 
 // What happened in one call.
