@@ -20,7 +20,8 @@ std::string stateText(const course::Lesson& lesson, const student::LessonProgres
                       const report::Style& style) {
   std::string text;
   if (state.passed && lesson.referenceMs && state.bestScore < lesson.maxScore()) {
-    const Message points = msg("study.list.passed-with", {{"score", state.bestScore}, {"maxScore", lesson.maxScore()}});
+    const Message points = msg("study.list.passed-with",
+                               {{"score", state.bestScore}, {"maxScore", lesson.maxScore()}});
     text = style.paint(Tone::Good, points.text());
   } else if (state.passed) {
     text = style.paint(Tone::Good, msg("study.list.passed").text());

@@ -47,8 +47,9 @@ void WarpPath::seek(const ptx::Instruction* instruction) {
   if (found != instructions.end()) {
     current_ = found - instructions.begin();
     nextSought_ = current_ + 1;
-  } else if (cut) {
-    current_ = instructions.size();
+  } else {
+    const bool again = nextSought_ != 0 && instructions[nextSought_ - 1] == instruction;
+    current_ = again ? nextSought_ - 1 : instructions.size();
   }
 }
 
@@ -137,6 +138,8 @@ void WorkTally::add(WorkTally&& other) {
 }
 
 void WorkTally::onAccess(const Access& access) {
+  // The copy engine and wgmma make no requests of shared memory's banks.
+  if (access.soleLane() >= 0 && access.allocation.kind() == MemoryKind::Shared) return;
   WarpPath* path = pathOf(access.warp);
   if (path == nullptr && access.kind != AccessKind::Atomic) return;
   SampledRequest request{.memory = access.allocation.kind(),

@@ -86,6 +86,7 @@ class BlockReplay {
   }
 
   Service serve(ReplayedWarp& warp, const MachineOp& op) {
+    if (op.texels) return MemorySystem::serveUnseen(op);  // a quick run makes no requests for them
     const std::vector<SampledRequest>& requests = warp.path->requests;
     memory_.switchTo(&warp - warps_.data());
     Service service;

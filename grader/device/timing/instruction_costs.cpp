@@ -15,7 +15,9 @@ using ptx::Type;
 
 constexpr InstructionCost kFolded{0, 0}, kPlain{1, 4}, kOnHalves{1, 6};
 constexpr InstructionCost kOnLogic{1, 4, Unit::Logic, 2}, kOnWideLogic{2, 8, Unit::Logic, 4};
-constexpr InstructionCost kOnDouble{1, 8, Unit::Double, 2}, kOnSpecial{1, 17, Unit::Special, 8};
+// With the stack pointer and the other things that ptxas sets up in every function.
+constexpr InstructionCost kEntryAndExit{5, 4};
+constexpr InstructionCost kOnSpecial{1, 17, Unit::Special, 8};
 
 // Products of 16-bit numbers that a scheduler's tensor core makes in a cycle. Only wgmma reaches
 // the rated figure.
@@ -68,8 +70,19 @@ InstructionCost costOfFunction(const ptx::Instruction& instruction, Type type) {
     return type == Type::F64 ? InstructionCost{12, 60, Unit::Double, 12}
                              : InstructionCost{4, 36, Unit::Special, 8};
   }
-  if (type == Type::F64) return {26, divides ? 123.0 : 91.0, Unit::Double, 18, true};
+  if (type == Type::F64)
+    return {instruction.opcode == "rcp" ? 14.0 : 26.0, divides ? 123.0 : 91.0, Unit::Double, 18,
+            true};
   return {divides ? 16.0 : 12.0, 57, Unit::Special, 8, true};
+}
+
+// An instruction has room for only the upper half of a double. Any other takes two moves.
+double slotsForLiterals(const ptx::Instruction& instruction) {
+  const auto isLong = [](const ptx::Operand& operand) {
+    return operand.kind == ptx::Operand::Kind::Float64 &&
+           static_cast<std::uint32_t>(operand.value) != 0;
+  };
+  return 2.0 * std::ranges::count_if(instruction.operands, isLong);
 }
 
 InstructionCost costOfReal(const ptx::Instruction& instruction, Type type) {
@@ -79,7 +92,7 @@ InstructionCost costOfReal(const ptx::Instruction& instruction, Type type) {
     return costOfFunction(instruction, type);
   }
   if (opcode == "selp") return type == Type::F64 ? kOnWideLogic : kOnLogic;
-  if (type == Type::F64) return kOnDouble;
+  if (type == Type::F64) return {1 + slotsForLiterals(instruction), 8, Unit::Double, 2};
   if (!isOneOf(opcode, {"add", "sub", "mul", "fma", "mad"})) return kOnLogic;
   return type == Type::F32 ? kPlain : kOnHalves;
 }
@@ -98,7 +111,10 @@ InstructionCost costOfInteger(const ptx::Instruction& instruction, Type type) {
   }
   if (isOneOf(opcode, {"popc", "clz", "brev", "bfind"})) return kOnSpecial;
   // Either of two units can add, and so neither limits it.
-  if (isOneOf(opcode, {"add", "sub", "neg"})) return wide ? InstructionCost{2, 8} : kPlain;
+  if (isOneOf(opcode, {"add", "sub", "neg"})) {
+    const bool offset = instruction.operands.back().kind == ptx::Operand::Kind::Integer;
+    return wide && !offset ? InstructionCost{2, 8} : kPlain;
+  }
   return wide ? kOnWideLogic : kOnLogic;
 }
 
@@ -106,7 +122,7 @@ InstructionCost costOfMove(const ptx::Instruction& instruction) {
   const std::string& source = instruction.operands.back().name;
   const bool special =
       source.starts_with("%tid") || source.starts_with("%ctaid") || source == "%laneid";
-  return special ? InstructionCost{1, 25} : kFolded;
+  return special ? InstructionCost{1, 25} : InstructionCost{slotsForLiterals(instruction), 0};
 }
 
 }  // namespace
@@ -117,6 +133,7 @@ InstructionCost costOf(const ptx::Instruction& instruction) {
   if (opcode == "mma" || instruction.has("mma") || instruction.has("mma_async")) {
     return costOfProduct(instruction);
   }
+  if (opcode == "ret") return kEntryAndExit;
   if (instruction.operands.size() < 2) return kPlain;
   if (opcode == "mov") return costOfMove(instruction);
   if (opcode == "cvta" || instruction.has("param")) return kFolded;

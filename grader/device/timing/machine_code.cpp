@@ -36,6 +36,11 @@ ptx::Space spaceNamedBy(const Instruction& instruction) {
   return ptx::Space::Register;
 }
 
+bool reachesTexels(const Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  return opcode == "tex" || opcode == "tld4" || opcode == "suld" || opcode == "sust";
+}
+
 Role roleOf(const Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
   if (instruction.has("commit_group") || instruction.has("expect_tx")) return Role::Commit;
@@ -52,10 +57,14 @@ Role roleOf(const Instruction& instruction) {
   if (opcode == "membar" || opcode == "fence") return Role::Fence;
   if (opcode == "bra" || opcode == "brx" || opcode == "call" || opcode == "ret")
     return Role::Branch;
-  if (addressIn(instruction) == nullptr && !opcode.starts_with("tex")) return Role::Compute;
+  if (addressIn(instruction) == nullptr && !reachesTexels(instruction)) return Role::Compute;
   if (spaceNamedBy(instruction) == ptx::Space::Param || opcode == "mbarrier") return Role::Compute;
+  if (opcode == "sust") return Role::Store;
   if (opcode == "atom" || opcode == "red") return Role::Atomic;
-  return instruction.operands.front().kind == Operand::Kind::Address ? Role::Store : Role::Load;
+  return !instruction.operands.empty() &&
+                 instruction.operands.front().kind == Operand::Kind::Address
+             ? Role::Store
+             : Role::Load;
 }
 
 class Assembler {
@@ -63,7 +72,10 @@ class Assembler {
   explicit Assembler(const ptx::Function& function)
       : function_(function), body_(function.body), facts_(function), ops_(body_.size()) {
     for (std::size_t at = 0; at < body_.size(); ++at) translate(body_[at], ops_[at]);
-    for (std::size_t at = 0; at < body_.size(); ++at) foldScaling(at);
+    for (std::size_t at = 0; at < body_.size(); ++at) {
+      foldScaling(at);
+      foldProduct(at);
+    }
     mergeSharedAccesses();
     for (std::size_t at = 0; at < body_.size(); ++at) translateBranch(at);
   }
@@ -74,6 +86,7 @@ class Assembler {
   void translate(const Instruction& instruction, MachineOp& op) const;
   void describeAccess(const Instruction& instruction, MachineOp& op) const;
   void foldScaling(std::size_t at);
+  void foldProduct(std::size_t at);
   void mergeSharedAccesses();
   void merge(const std::map<std::int64_t, std::size_t>& byOffset);
   void translateBranch(std::size_t at);
@@ -91,12 +104,19 @@ void Assembler::translate(const Instruction& instruction, MachineOp& op) const {
   op.cost = costOf(instruction);
   std::tie(op.inputs, op.outputs) = facts_.registersOf(instruction);
   op.ofProducts = instruction.opcode == "wgmma";
+  op.onReals = std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
+    const auto type = ptx::parseType(modifier);
+    return type && *type >= ptx::Type::F16;
+  });
+  op.pastL1 = instruction.has("cg") || instruction.has("bulk") || instruction.has("volatile");
   if (op.role == Role::Fence) {
-    const bool near = instruction.has("cta") || instruction.has("proxy");
+    const bool near = instruction.has("cta") || instruction.has("proxy") ||
+                      instruction.has("mbarrier_init") ||
+                      instruction.has("sync_restrict::shared::cta");
     op.cost.latency = near ? rates::kBlockFence : rates::kDeviceFence;
   } else if (op.role == Role::Await && instruction.has("wait_group")) {
     op.groupsLeft = instruction.operands.empty() ? 0 : instruction.operands.front().value;
-  } else if (op.role == Role::Await && instruction.has("try_wait")) {
+  } else if (instruction.opcode == "mbarrier" || instruction.has("mbarrier")) {
     op.groupsLeft = MachineOp::kNone;
   } else if (op.role == Role::Load || op.role == Role::Store || op.role == Role::Atomic) {
     describeAccess(instruction, op);
@@ -105,15 +125,16 @@ void Assembler::translate(const Instruction& instruction, MachineOp& op) const {
 
 void Assembler::describeAccess(const Instruction& instruction, MachineOp& op) const {
   op.space = spaceNamedBy(instruction);
-  op.readOnly = instruction.has("nc") || instruction.opcode.starts_with("tex");
+  op.texels = reachesTexels(instruction);
+  op.readOnly = instruction.has("nc") || op.texels;
+  if (op.texels) op.space = ptx::Space::Global;
   const Operand* address = addressIn(instruction);
-  if (address == nullptr) return;
+  if (address == nullptr || op.texels) return;
   op.base = facts_.numberOf(address->name).value_or(MachineOp::kNone);
   for (const std::string& modifier : instruction.modifiers) {
     const auto type = ptx::parseType(modifier);
     if (!type) continue;
     op.bytes = ptx::sizeOf(*type) * (instruction.has("v4") ? 4 : instruction.has("v2") ? 2 : 1);
-    op.onReals = !ptx::isInteger(*type);
   }
   // A constant at a fixed address is an operand of the instruction that uses it.
   if (op.space == ptx::Space::Const && op.base == MachineOp::kNone) {
@@ -137,6 +158,18 @@ void Assembler::foldScaling(std::size_t at) {
     const bool widens = body_[*maker].opcode == "mul" && body_[*maker].has("wide");
     if (!widens && body_[*maker].opcode != "shl") continue;
     if (widens) ops_[at].cost = {1, 5, Unit::Multiplier, 2};
+    ops_[*maker].cost = {0, 0};
+    return;
+  }
+}
+
+// A product and its sum are fused, unless either names its rounding.
+void Assembler::foldProduct(std::size_t at) {
+  const Instruction& sum = body_[at];
+  if ((sum.opcode != "add" && sum.opcode != "sub") || !ops_[at].onReals || sum.has("rn")) return;
+  for (const std::uint32_t input : ops_[at].inputs) {
+    const std::optional<std::size_t> maker = facts_.onlyMakerOf(input);
+    if (!maker || body_[*maker].opcode != "mul" || body_[*maker].has("rn")) continue;
     ops_[*maker].cost = {0, 0};
     return;
   }
@@ -218,7 +251,8 @@ void Assembler::translateLoop(std::size_t first, std::size_t last) {
   if (plain && loads >= kLeastUnrolledLoads && slots <= kMostUnrolledSlots) {
     ops_[last].role = Role::Unrolled;
   }
-  const double slowdown = std::clamp(slots / rates::kCachedInstructions, 1.0, rates::kUncachedIssue);
+  const double slowdown =
+      std::clamp(slots / rates::kCachedInstructions, 1.0, rates::kUncachedIssue);
   if (first < lastLoopEnd_) return;  // it has another inside it, where its time goes
   lastLoopEnd_ = last;
   for (std::size_t at = first; at < last; ++at) ops_[at].cost.slots *= slowdown;

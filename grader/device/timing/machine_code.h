@@ -34,6 +34,8 @@ struct MachineOp {
   InstructionCost cost;
   std::vector<std::uint32_t> inputs, outputs;  // registers, numbered within the function
 
+  bool onReals = false;
+
   // Of an access.
   ptx::Space space = ptx::Space::Register;  // Register stands for a generic address
   std::uint32_t base = kNone;               // the address's register
@@ -41,11 +43,12 @@ struct MachineOp {
   bool merged = false;                      // into a wider access, which has its outputs
   bool readOnly = false;                    // no store can come between, as with __restrict__
   bool combined = false;                    // a warp's lanes make one atomic between them
-  bool onReals = false, increments = false;
+  bool increments = false;                  // an atomic adds a literal 1
+  bool pastL1 = false, texels = false;
 
   // Of a Commit or an Await.
   bool ofProducts = false;
-  std::uint32_t groupsLeft = 0;
+  std::uint32_t groupsLeft = 0;  // kNone, of an mbarrier
 };
 
 // The ops of a device's modules. A function is translated when it is first asked for.

@@ -100,7 +100,7 @@ Service serveLocal(const SampledRequest& request) {
 }
 
 Service serveConstant(const SampledRequest& request) {
-  SortedAddresses addresses(request, request.lanes);
+  const SortedAddresses addresses(request, request.lanes);
   const std::span<const std::uint64_t> all = addresses.all();
   double others = 0;
   for (std::size_t k = 1; k < all.size(); ++k) others += all[k] != all[k - 1] ? 1 : 0;
@@ -142,6 +142,7 @@ Service MemorySystem::serveUnseen(const MachineOp& op) {
     if (op.space != ptx::Space::Global) service.demand.localSectors = sectors;
   } else if (op.space == ptx::Space::Global) {
     addReads(service.demand, sectors, wavefronts);
+    service.level = Level::L2;
   }
   return service;
 }
@@ -211,7 +212,8 @@ Service MemorySystem::serveGlobal(const MachineOp& op, const SampledRequest& req
     sectors += std::popcount(wanted);
     parts += std::popcount(wanted & ~whole);
     if (request.kind == AccessKind::Atomic) continue;
-    Line& line = touch(number);
+    Line& line = op.pastL1 ? lines_[number] : touch(number);
+    if (op.pastL1) line.inL1 = 0;
     const unsigned missed = request.kind == AccessKind::Read ? wanted & ~line.inL1 : 0;
     if (missed != 0) {
       service.level =
@@ -219,7 +221,7 @@ Service MemorySystem::serveGlobal(const MachineOp& op, const SampledRequest& req
       missedSectors += std::popcount(missed);
       ++missedLines;
     }
-    line.inL1 |= wanted;
+    if (!op.pastL1) line.inL1 |= wanted;
     // DRAM is read two sectors at a time.
     line.inL2 |= wanted | (missed & 0b0101) << 1 | (missed & 0b1010) >> 1;
   }

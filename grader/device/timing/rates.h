@@ -27,7 +27,7 @@ inline constexpr double kL2Latency = 300, kL2Spread = 25;
 inline constexpr double kDramLatency = 690, kDramSpread = 105;
 inline constexpr double kSectorFromL2 = 0.5;
 inline constexpr double kL2SectorsRead = 138;  // in a cycle, as are the next
-inline constexpr double kL2SectorsWritten = 68, kL2PartsWritten = 50, kL2LinesWritten = 31;
+inline constexpr double kL2SectorsWritten = 68, kL2PartsWritten = 50, kL2LinesWritten = 33;
 
 // fetch. A loop that outgrows the instruction cache issues more slowly, by up to this factor.
 inline constexpr double kL2LinesRead = 80;
@@ -43,8 +43,12 @@ inline constexpr double kBranch = 10, kPredicateToBranch = 9;
 inline constexpr double kBarrier = 12.5, kBarrierOfAWarp = 2;
 inline constexpr double kBlockFence = 16, kDeviceFence = 416;
 
-// fitted: how many of the loads that miss L1 wait for DRAM, for each one that it serves.
-inline constexpr double kWaitersOfAMiss = 2;
+// fitted: how many of the loads that miss L1 wait for DRAM, for each one that it serves; and the
+// least share of them that does in the first wave.
+inline constexpr double kWaitersOfAMiss = 2, kFirstWaveWaiters = 0.75;
+// fitted: the share of a block's time that passes before its atomics begin, and the share of the
+// longest block's extra time that the others do not hide.
+inline constexpr double kWorkBeforeAtomics = 0.7, kStragglerTail = 0.9;
 // fitted: the registers that ptxas does not spend on loads in flight, and the fewest that it does.
 inline constexpr double kOtherRegisters = 24, kLeastLoadRegisters = 8;
 

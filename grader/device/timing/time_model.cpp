@@ -28,8 +28,9 @@ class Limits {
 
     // In the first wave all who read the same bytes wait for them together.
     const double missed = std::max(1.0, work.demand.readSectors * rates::kSectorBytes);
-    const double fromDram = std::min(
-        1.0, std::max(1 / std::ceil(waves_), rates::kWaitersOfAMiss * work.dramReadBytes / missed));
+    const double fromDram =
+        std::min(1.0, std::max(rates::kFirstWaveWaiters / std::ceil(waves_),
+                               rates::kWaitersOfAMiss * work.dramReadBytes / missed));
     alone_ = std::lerp(work.warmCycles, work.coldCycles, fromDram) / grid;
     turnover_ = rates::kBlockTurnover + rates::kWarpStart * shape.block.count() / target.warpSize;
 
@@ -44,12 +45,15 @@ class Limits {
         std::max(all.writtenLines / rates::kL2LinesWritten,
                  (all.writtenSectors - all.partSectors) / rates::kL2SectorsWritten +
                      all.partSectors / rates::kL2PartsWritten);
-    l2_ = scale * together(reads, 0, writes);
+    l2_ = scale * (reads + writes);
   }
 
+  // No unit is busy until the first loads are back, and a block's atomics mostly follow its work.
   double cycles() const {
-    const double working = together(multiprocessorCycles(), 0, std::max(dram_, l2_));
-    return rates::kLaunch + std::max({working, starts_, atomics_});
+    const double memory = std::max(dram_, l2_) + ramp();
+    const double working = together(multiprocessorCycles(), ramp(), memory);
+    const double atomics = atomics_ + rates::kWorkBeforeAtomics * alone_;
+    return rates::kLaunch + std::max({working, starts_ + ramp(), atomics});
   }
 
   Estimate estimate(const Target& target) const {
@@ -64,6 +68,7 @@ class Limits {
 
  private:
   double busiestUnit() const { return ofABlock_[ofABlock_.busiest()]; }
+  double ramp() const { return std::min(alone_, rates::kDramLatency); }
   double straggler() const {
     return std::max(work_.longestBlock * alone_, work_.busiestBlock * busiestUnit());
   }
@@ -76,7 +81,9 @@ class Limits {
     };
     const double even =
         std::floor(turns_ / beside_) * wave(beside_) + wave(std::fmod(turns_, beside_)) - turnover_;
-    return together(std::max(even, turns_ * busiestUnit()), alone_, straggler());
+    const double full = turns_ * busiestUnit() + std::min(ramp(), alone_ - busiestUnit());
+    const double excess = straggler() - std::max(alone_, busiestUnit());
+    return std::max(std::max(even, full) + rates::kStragglerTail * excess, straggler());
   }
 
   Bound boundOf(Unit unit) const {

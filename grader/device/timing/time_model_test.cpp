@@ -1,5 +1,5 @@
-// The ladders of tests/timing hold the whole model to a card. These hold each of its mechanisms to a
-// microbenchmark or to a look-alike, on PTX that needs no compiler.
+// The ladders of tests/timing hold the whole model to a card. These hold each of its mechanisms to
+// a microbenchmark or to a look-alike, on PTX that needs no compiler.
 #include "device/timing/time_model.h"
 
 #include <fmt/core.h>
@@ -15,7 +15,8 @@
 namespace gridstride::device {
 namespace {
 
-// %rd1 and %rd2 point into two arrays, `stride` bytes apart from lane to lane, and %rd3 at the first.
+// %rd1 and %rd2 point into two arrays, `stride` bytes apart from lane to lane, and %rd3 at the
+// first.
 Workload workloadOfPtx(const std::string& body, LaunchShape shape, unsigned stride = 4,
                        Assembled assembled = {}) {
   const std::string text = fmt::format(R"(.version 8.0
@@ -38,9 +39,11 @@ Workload workloadOfPtx(const std::string& body, LaunchShape shape, unsigned stri
                                        [](const std::string& path) { return path; });
   Allocation* memory = device.memory().allocate(MemoryKind::Device, 4 << 20, {});
   memory->fill(0, memory->size(), std::byte{0});
-  const LaunchResult result = device.run(
-      Device::kernels(program).at(0),
-      {.shape = shape, .arguments = {argumentOf(memory->base())}, .count = true, .assembled = assembled});
+  const LaunchResult result =
+      device.run(Device::kernels(program).at(0), {.shape = shape,
+                                                  .arguments = {argumentOf(memory->base())},
+                                                  .count = true,
+                                                  .assembled = assembled});
   EXPECT_TRUE(result.findings.empty());
   return result.workload;
 }
@@ -72,7 +75,9 @@ TEST(TimeModel, EmptyBlocksStartAtTheCardsRate) {
 TEST(TimeModel, OneBlockPastAWaveTakesAWholeTurn) {
   const Workload one =
       workloadOfPtx(loopOf("512", timesOver(16, "fma.rn.f32 %f1, %f1, %f1, %f1;")), {{1}, {1024}});
-  const auto msOf = [&](double blocks) { return estimateOf({{1}, {1024}}, one, kTarget, blocks).ms; };
+  const auto msOf = [&](double blocks) {
+    return estimateOf({{1}, {1024}}, one, kTarget, blocks).ms;
+  };
   EXPECT_NEAR(msOf(132), 0.0426, 0.004);
   EXPECT_NEAR(msOf(133), 0.0820, 0.008);
   EXPECT_NEAR(msOf(1056), 0.319, 0.03);
@@ -81,7 +86,9 @@ TEST(TimeModel, OneBlockPastAWaveTakesAWholeTurn) {
 TEST(TimeModel, LoadsOverlapUnlessAStoreMayComeBetween) {
   const LaunchShape warp{{1}, {32}};
   const std::string store = "st.global.f32 [%rd2+{1}], %f{0};";
-  const auto cyclesOf = [&](const std::string& body) { return workloadOfPtx(body, warp).coldCycles; };
+  const auto cyclesOf = [&](const std::string& body) {
+    return workloadOfPtx(body, warp).coldCycles;
+  };
   const double serial = cyclesOf(timesOver(4, "ld.global.f32 %f{0}, [%rd1+{1}];" + store));
   const double restricted = cyclesOf(timesOver(4, "ld.global.nc.f32 %f{0}, [%rd1+{1}];" + store));
   EXPECT_NEAR(serial, 4 * 730, 300);
@@ -113,7 +120,8 @@ TEST(TimeModel, AlignedWordsOfSharedMemoryAreLoadedTogether) {
   const auto wavefrontsOf = [](int stride) {
     const std::string body = fmt::format(
         "mov.u32 %r5, tile; mad.lo.u32 %r6, %r2, {}, %r5; mad.lo.u32 %r7, %r1, 4, %r5;"
-        "st.shared.f32 [%r7], %f1; bar.sync 0; ld.shared.f32 %f2, [%r6]; ld.shared.f32 %f3, [%r6+4];"
+        "st.shared.f32 [%r7], %f1; bar.sync 0; ld.shared.f32 %f2, [%r6]; ld.shared.f32 %f3, "
+        "[%r6+4];"
         "ld.shared.f32 %f4, [%r6+8]; ld.shared.f32 %f5, [%r6+12];",
         stride);
     return workloadOfPtx(body, {{1}, {32}}).demand.sharedWavefronts;

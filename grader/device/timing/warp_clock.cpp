@@ -45,9 +45,7 @@ double WarpClock::latencyOf(const Service& service, double weight) {
 
 // Gives the time at which its value arrives.
 double WarpClock::load(const MachineOp& op, const Service& service, double& start) {
-  const double registers =
-      op.outputs.size() *
-      std::max<std::size_t>(1, op.bytes / 4 / std::max<std::size_t>(1, op.outputs.size()));
+  const double registers = std::max<double>(op.outputs.size(), op.bytes / 4.0);
   const double room = std::max(laps_ != 0 ? kLoadRegistersOfUnrolled : rates::kLeastLoadRegisters,
                                registers_ - rates::kOtherRegisters);
   double held = registers, weight = weightOf(service);
@@ -65,10 +63,12 @@ double WarpClock::load(const MachineOp& op, const Service& service, double& star
   return arrival;
 }
 
-// An mbarrier does not say which copies it waits for, so it is taken to be the oldest.
+// An mbarrier does not say which copies it waits for, so it is taken to be the oldest. A warp that
+// only copies is waiting for room, and not for its copies.
 void WarpClock::await(const MachineOp& op) {
   Queue& queue = queues_[op.ofProducts];
   const bool oldest = op.groupsLeft == MachineOp::kNone;
+  if (oldest && !consumes_) return branch(rates::kSharedLatency);
   if ((oldest || op.groupsLeft == 0) && queue.open != 0) {
     queue.groups.push_back(std::exchange(queue.open, 0));
   }
@@ -87,6 +87,13 @@ void WarpClock::run(const MachineOp& op, const Service* service) {
     start = std::max(start, values_[input].ready);
     if (values_[input].loaded) arrival = std::max(arrival, values_[input].ready);
   }
+  const bool inShared = service != nullptr && service->level == Level::Shared;
+  consumes_ = consumes_ || (inShared && op.role == Role::Load) || op.role == Role::AsyncProduct;
+  if (op.cost.slots != 0) {
+    recent_.push_back(latest_);
+    if (recent_.size() > registers_) recent_.pop_front();
+    if (inShared || (service == nullptr && op.onReals)) start = std::max(start, recent_.front());
+  }
   Value result{start + op.cost.latency};
   if (op.cost.slots == 0) {
     result.loaded = arrival > window_;
@@ -103,7 +110,7 @@ void WarpClock::run(const MachineOp& op, const Service* service) {
     if (op.cost.busy != 0) occupy(op.cost.unit, op.cost.busy);
     result.ready = start + op.cost.latency;
   } else if (!op.merged) {
-    LastStore& store = stores_[service->level == Level::Shared];
+    LastStore& store = stores_[inShared];
     const bool apart = op.readOnly || op.role == Role::AsyncCopy ||
                        (op.base == store.base && op.base != MachineOp::kNone);
     if (!apart) start = std::max(start, store.start);
@@ -137,7 +144,9 @@ void WarpClock::run(const MachineOp& op, const Service* service) {
       if (!op.inputs.empty()) latest_ = std::max(latest_, start + rates::kPredicateToBranch);
       return branch(rates::kBranch);
     case Role::Fence: return branch(op.cost.latency);
-    case Role::Commit: return queue.groups.push_back(std::exchange(queue.open, 0));
+    case Role::Commit:
+      if (op.groupsLeft == MachineOp::kNone && queue.open == 0) return;
+      return queue.groups.push_back(std::exchange(queue.open, 0));
     case Role::Await: return await(op);
     default:
       if (op.cost.branches) branch(std::max(0.0, result.ready - now()));

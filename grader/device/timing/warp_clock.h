@@ -13,7 +13,8 @@ namespace gridstride::device {
 // The time of one warp that has its scheduler to itself.
 //
 // Between two branches ptxas orders instructions as it likes, so there each starts as soon as its
-// operands are ready. A load stays behind a store that it may overlap, and needs a register to land
+// operands are ready, though arithmetic moves up by no more places than there are registers.
+// A load stays behind a store that it may overlap, and needs a register to land
 // in. A value may still be on its way at a branch or a barrier: the warp stalls only at its use.
 class WarpClock {
  public:
@@ -62,7 +63,9 @@ class WarpClock {
   };
   std::array<LastStore, 2> stores_;  // to other memory, and to shared
   std::array<Queue, 2> queues_;      // of copies, and of products
+  std::deque<double> recent_;        // `latest_`, at each of the last instructions
   unsigned laps_ = 0;
+  bool consumes_ = false;  // it has read shared memory
 };
 
 }  // namespace gridstride::device

@@ -82,7 +82,8 @@ TEST_F(Load, NamesMistakesInPointsForSpeed) {
   EXPECT_THAT(mistake("build: both", right + speed("{}")), HasSubstr("need the lesson's"));
   EXPECT_THAT(mistake("reference_ms: 1", right + speed("{}")), HasSubstr("`build: both`"));
   EXPECT_THAT(mistake(timed + ", needs_gpu: true", right + speed("{}")), HasSubstr("on a GPU"));
-  EXPECT_THAT(mistake("build: both, reference_ms: 1 ms", right + speed("{}")), HasSubstr("above 0"));
+  EXPECT_THAT(mistake("build: both, reference_ms: 1 ms", right + speed("{}")),
+              HasSubstr("above 0"));
   EXPECT_THAT(mistake(timed, right + speed("{to: 90}")), HasSubstr("from 0 to 1"));
   EXPECT_THAT(mistake(timed, right + speed("{from: 0.9}")), HasSubstr("less than `to`"));
   EXPECT_THAT(mistake(timed, speed("{}")), HasSubstr("only for speed"));

@@ -154,7 +154,6 @@ class Adviser {
 Launch launchOf(const cuda::LaunchRecord& record, const SourceLine& where) {
   const device::Workload work = record.workload ? *record.workload : device::Workload();
   const device::Estimate estimate = device::estimateOf(record.shape, work);
-  if (const char* p = getenv("DEVDUMP")) { FILE* f = fopen(p, "ab"); fwrite(&record.shape, sizeof record.shape, 1, f); fwrite(&work, sizeof work, 1, f); fclose(f); }
   return {
       .kernel = record.kernel,
       .where = where,

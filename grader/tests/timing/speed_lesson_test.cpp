@@ -30,7 +30,8 @@ class SpeedLesson : public testing::Test {
   static std::string answerOf(const Rung& rung) {
     const std::string ladder = readFile(dataPath("ladders/matmul.cu"));
     std::smatch kernel;
-    if (!std::regex_search(ladder, kernel, std::regex('"' + rung.name + R"(", (\w+(<.*>)?), \{)"))) {
+    if (!std::regex_search(ladder, kernel,
+                           std::regex('"' + rung.name + R"(", (\w+(<.*>)?), \{)"))) {
       throw Error("no rung is named " + rung.name);
     }
     const auto extents = [](const std::string& text) {
@@ -70,7 +71,8 @@ TEST_F(SpeedLesson, RanksTheBestAMiddlingAndTheWorstProductAsTheCardDoes) {
   EXPECT_EQ(worst.score, 6);
 
   ASSERT_TRUE(worst.speed && worst.launches);
-  const std::vector<report::Launch> launches = worst.launches.value_or(std::vector<report::Launch>());
+  const std::vector<report::Launch> launches =
+      worst.launches.value_or(std::vector<report::Launch>());
   ASSERT_EQ(launches.size(), 1);
   EXPECT_EQ(launches[0].modelledMs, worst.speed.value_or(report::Speed()).modelledMs);
   EXPECT_EQ(launches[0].boundBy, "l1");

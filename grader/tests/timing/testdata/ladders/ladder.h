@@ -2,8 +2,8 @@
 //
 //   PROGRAM [--large] [RUNG...]
 //
-// An ordinary build launches each RUNG once, or every rung once. A build with -DLADDER_TIMING needs a
-// card: it times each rung, and checks its result against the first rung of the same job.
+// An ordinary build launches each RUNG once, or every rung once. A build with -DLADDER_TIMING needs
+// a card: it times each rung, and checks its result against the first rung of the same job.
 #pragma once
 
 #include <cstdio>
