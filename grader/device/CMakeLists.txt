@@ -4,9 +4,7 @@ target_link_libraries(device INTERFACE $<TARGET_OBJECTS:device>)
 
 # A kernel is decoded and translated once, and a finding is worded once.
 file(GLOB translation CONFIGURE_DEPENDS quick/translate/*.cpp)
-set_source_files_properties(${translation} timing/instruction_costs.cpp timing/machine_code.cpp
-                            timing/register_facts.cpp timing/time_model.cpp timing/workload_of.cpp
-                            engine/build_policy.cpp engine/call_graph.cpp
+set_source_files_properties(${translation} engine/build_policy.cpp engine/call_graph.cpp
                             engine/data_flow.cpp engine/decode.cpp engine/decoder.cpp engine/flow.cpp
                             engine/fusion.cpp engine/hazards.cpp checks/ending_check.cpp
                             checks/texture_check.cpp checks/stale_texel_check.cpp textures/texel_op.cpp
@@ -28,3 +26,8 @@ set_source_files_properties(${children} PROPERTIES COMPILE_OPTIONS -O1)
 file(GLOB quick CONFIGURE_DEPENDS quick/*.cpp)
 list(FILTER quick EXCLUDE REGEX "_test\\.cpp$")
 set_source_files_properties(${quick} PROPERTIES UNITY_GROUP quick)
+
+# The time model sees only a sample of each launch.
+file(GLOB timing CONFIGURE_DEPENDS timing/*.cpp)
+list(FILTER timing EXCLUDE REGEX "_test\\.cpp$")
+set_source_files_properties(${timing} PROPERTIES COMPILE_OPTIONS -O1 UNITY_GROUP timing)

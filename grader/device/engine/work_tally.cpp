@@ -59,6 +59,8 @@ void AtomicTally::add(const SampledRequest& request) {
   auto* end = addresses.begin();
   forEachLane(request.lanes, [&](int lane) { *end++ = request.base + request.offsets[lane]; });
   if (!std::is_sorted(addresses.begin(), end)) std::sort(addresses.begin(), end);
+  std::uint64_t longest = 0;
+  std::size_t sliceOfLongest = 0;
   for (const auto* at = addresses.begin(); at != end;) {
     const auto* first = at;
     std::uint64_t deepest = 0, depth = 0;
@@ -71,13 +73,17 @@ void AtomicTally::add(const SampledRequest& request) {
     const std::size_t slice = *first / kPieceBytes % kSlices;
     passes[slice] += std::max(kPass * deepest, wide);
     ++sectors[slice];
+    if (deepest > longest) sliceOfLongest = slice;
+    longest = std::max(longest, deepest);
   }
+  chains[sliceOfLongest] += longest;
 }
 
 void AtomicTally::add(const AtomicTally& other) {
   for (std::size_t k = 0; k < kSlices; ++k) {
     passes[k] += other.passes[k];
     sectors[k] += other.sectors[k];
+    chains[k] += other.chains[k];
   }
   for (std::size_t k = 0; k < kWords; ++k) words[k] += other.words[k];
 }

@@ -60,7 +60,8 @@ struct AtomicTally {
 
   // A pass serves one sector, and in it each address once.
   std::array<std::uint64_t, kSlices> passes{}, sectors{};
-  std::array<std::uint64_t, kWords> words{};  // updates, by a hash of the address
+  std::array<std::uint64_t, kSlices> chains{};  // of each request, the most lanes on one address
+  std::array<std::uint64_t, kWords> words{};    // updates, by a hash of the address
 };
 
 class WorkTally final : public Observer {

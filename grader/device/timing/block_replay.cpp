@@ -70,7 +70,7 @@ class BlockReplay {
     for (bool accessed = false; !accessed && !warp.waits && !warp.ended(); ++warp.at) {
       const MachineOp& op = code_[warp.path->instructions[warp.at]];
       addIssue(op, 1, phase_);
-      warp.waits = op.role == Role::Barrier;
+      warp.waits = op.role == OpRole::Barrier;
       accessed = reachesMemory(op);
       if (!accessed) {
         for (WarpClock& clock : warp.clocks) clock.run(op, nullptr);
@@ -99,8 +99,8 @@ class BlockReplay {
     }
     // With no request, an access in any other space was turned off by its guard.
     const bool mayBeLocal = op.space == ptx::Space::Local || op.space == ptx::Space::Register;
-    return !seen && mayBeLocal && op.role != Role::AsyncCopy ? MemorySystem::serveUnseen(op)
-                                                             : service;
+    return !seen && mayBeLocal && op.role != OpRole::AsyncCopy ? MemorySystem::serveUnseen(op)
+                                                               : service;
   }
 
   void endPhase(const std::vector<ReplayedWarp*>& present, std::size_t clock, double contention,
@@ -145,8 +145,8 @@ void addIssue(const MachineOp& op, double runs, Demand& demand) {
 }
 
 bool reachesMemory(const MachineOp& op) {
-  return op.role == Role::Load || op.role == Role::Store || op.role == Role::Atomic ||
-         op.role == Role::AsyncCopy;
+  return op.role == OpRole::Load || op.role == OpRole::Store || op.role == OpRole::Atomic ||
+         op.role == OpRole::AsyncCopy;
 }
 
 }  // namespace gridstride::device

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -19,7 +20,7 @@ using ptx::Operand;
 constexpr double kMostPredicatedSlots = 7, kMostUnrolledSlots = 40;
 constexpr std::ptrdiff_t kLeastUnrolledLoads = 4;
 
-const Operand* addressIn(const Instruction& instruction) {
+const Operand* addressOperandOf(const Instruction& instruction) {
   const auto found =
       std::ranges::find(instruction.operands, Operand::Kind::Address, &Operand::kind);
   return found == instruction.operands.end() ? nullptr : &*found;
@@ -41,30 +42,33 @@ bool reachesTexels(const Instruction& instruction) {
   return opcode == "tex" || opcode == "tld4" || opcode == "suld" || opcode == "sust";
 }
 
-Role roleOf(const Instruction& instruction) {
+OpRole roleOf(const Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
-  if (instruction.has("commit_group") || instruction.has("expect_tx")) return Role::Commit;
+  if (instruction.has("commit_group") || instruction.has("expect_tx")) return OpRole::Commit;
   if (instruction.has("wait_group") || instruction.has("wait_all") || instruction.has("try_wait")) {
-    return Role::Await;
+    return OpRole::Await;
   }
-  if (opcode == "wgmma") return instruction.has("mma_async") ? Role::AsyncProduct : Role::Compute;
-  if (opcode == "cp") return instruction.has("mbarrier") ? Role::Commit : Role::AsyncCopy;
+  if (opcode == "wgmma")
+    return instruction.has("mma_async") ? OpRole::AsyncProduct : OpRole::Compute;
+  if (opcode == "cp") return instruction.has("mbarrier") ? OpRole::Commit : OpRole::AsyncCopy;
   if (opcode == "bar" || opcode == "barrier") {
-    if (instruction.has("warp") || instruction.has("arrive")) return Role::Compute;
+    if (instruction.has("warp") || instruction.has("arrive")) return OpRole::Compute;
     const bool counted = instruction.operands.size() > (instruction.has("red") ? 3U : 1U);
-    return counted ? Role::Branch : Role::Barrier;
+    return counted ? OpRole::Branch : OpRole::Barrier;
   }
-  if (opcode == "membar" || opcode == "fence") return Role::Fence;
+  if (opcode == "membar" || opcode == "fence") return OpRole::Fence;
   if (opcode == "bra" || opcode == "brx" || opcode == "call" || opcode == "ret")
-    return Role::Branch;
-  if (addressIn(instruction) == nullptr && !reachesTexels(instruction)) return Role::Compute;
-  if (spaceNamedBy(instruction) == ptx::Space::Param || opcode == "mbarrier") return Role::Compute;
-  if (opcode == "sust") return Role::Store;
-  if (opcode == "atom" || opcode == "red") return Role::Atomic;
+    return OpRole::Branch;
+  if (addressOperandOf(instruction) == nullptr && !reachesTexels(instruction))
+    return OpRole::Compute;
+  if (spaceNamedBy(instruction) == ptx::Space::Param || opcode == "mbarrier")
+    return OpRole::Compute;
+  if (opcode == "sust") return OpRole::Store;
+  if (opcode == "atom" || opcode == "red") return OpRole::Atomic;
   return !instruction.operands.empty() &&
                  instruction.operands.front().kind == Operand::Kind::Address
-             ? Role::Store
-             : Role::Load;
+             ? OpRole::Store
+             : OpRole::Load;
 }
 
 class Assembler {
@@ -89,6 +93,8 @@ class Assembler {
   void foldProduct(std::size_t at);
   void mergeSharedAccesses();
   void merge(const std::map<std::int64_t, std::size_t>& byOffset);
+  std::optional<std::size_t> targetOf(std::size_t at) const;
+  void noteSums(std::size_t first, std::size_t last);
   void translateBranch(std::size_t at);
   void translateLoop(std::size_t first, std::size_t last);
 
@@ -109,16 +115,16 @@ void Assembler::translate(const Instruction& instruction, MachineOp& op) const {
     return type && *type >= ptx::Type::F16;
   });
   op.pastL1 = instruction.has("cg") || instruction.has("bulk") || instruction.has("volatile");
-  if (op.role == Role::Fence) {
+  if (op.role == OpRole::Fence) {
     const bool near = instruction.has("cta") || instruction.has("proxy") ||
                       instruction.has("mbarrier_init") ||
                       instruction.has("sync_restrict::shared::cta");
     op.cost.latency = near ? rates::kBlockFence : rates::kDeviceFence;
-  } else if (op.role == Role::Await && instruction.has("wait_group")) {
+  } else if (op.role == OpRole::Await && instruction.has("wait_group")) {
     op.groupsLeft = instruction.operands.empty() ? 0 : instruction.operands.front().value;
   } else if (instruction.opcode == "mbarrier" || instruction.has("mbarrier")) {
     op.groupsLeft = MachineOp::kNone;
-  } else if (op.role == Role::Load || op.role == Role::Store || op.role == Role::Atomic) {
+  } else if (op.role == OpRole::Load || op.role == OpRole::Store || op.role == OpRole::Atomic) {
     describeAccess(instruction, op);
   }
 }
@@ -128,7 +134,7 @@ void Assembler::describeAccess(const Instruction& instruction, MachineOp& op) co
   op.texels = reachesTexels(instruction);
   op.readOnly = instruction.has("nc") || op.texels;
   if (op.texels) op.space = ptx::Space::Global;
-  const Operand* address = addressIn(instruction);
+  const Operand* address = addressOperandOf(instruction);
   if (address == nullptr || op.texels) return;
   op.base = facts_.numberOf(address->name).value_or(MachineOp::kNone);
   for (const std::string& modifier : instruction.modifiers) {
@@ -138,10 +144,10 @@ void Assembler::describeAccess(const Instruction& instruction, MachineOp& op) co
   }
   // A constant at a fixed address is an operand of the instruction that uses it.
   if (op.space == ptx::Space::Const && op.base == MachineOp::kNone) {
-    op.role = Role::Compute;
+    op.role = OpRole::Compute;
     op.cost = {0, 0};
   }
-  if (op.role != Role::Atomic) return;
+  if (op.role != OpRole::Atomic) return;
   const Operand& amount = instruction.operands.back();
   op.increments = instruction.has("add") && amount.kind == Operand::Kind::Integer &&
                   amount.value == 1 && op.bytes == 4;
@@ -181,7 +187,7 @@ void Assembler::mergeSharedAccesses() {
   std::vector<bool> isTarget(body_.size() + 1);
   for (const auto& [label, at] : function_.labels) isTarget[at] = true;
   std::map<std::string, std::map<std::int64_t, std::size_t>> open;
-  Role direction = Role::Load;
+  OpRole direction = OpRole::Load;
   const auto close = [&] {
     for (const auto& [base, byOffset] : std::exchange(open, {})) merge(byOffset);
   };
@@ -189,12 +195,12 @@ void Assembler::mergeSharedAccesses() {
     const MachineOp& op = ops_[at];
     const Instruction& instruction = body_[at];
     const bool shared = op.space == ptx::Space::Shared;
-    const bool orders = op.role >= Role::Branch || (shared && op.role != direction);
+    const bool orders = op.role >= OpRole::Branch || (shared && op.role != direction);
     if (isTarget[at] || orders) close();
     if (!shared || (instruction.opcode != "ld" && instruction.opcode != "st")) continue;
     direction = op.role;
     if (op.bytes != 4 || instruction.guard || instruction.has("volatile")) continue;
-    open[addressIn(instruction)->name].emplace(addressIn(instruction)->value, at);
+    open[addressOperandOf(instruction)->name].emplace(addressOperandOf(instruction)->value, at);
   }
   close();
 }
@@ -204,7 +210,7 @@ void Assembler::merge(const std::map<std::int64_t, std::size_t>& byOffset) {
     MachineOp& wide = ops_[at];
     if (wide.merged) continue;
     const auto has = [&, first = offset](int word) { return byOffset.contains(first + 4 * word); };
-    const unsigned alignment = facts_.alignmentOf(*addressIn(body_[at]));
+    const unsigned alignment = facts_.alignmentOf(*addressOperandOf(body_[at]));
     const int words = alignment < 8 || !has(1) ? 1 : alignment >= 16 && has(2) && has(3) ? 4 : 2;
     wide.bytes = 4 * words;
     for (int word = 1; word < words; ++word) {
@@ -216,23 +222,44 @@ void Assembler::merge(const std::map<std::int64_t, std::size_t>& byOffset) {
   }
 }
 
-void Assembler::translateBranch(std::size_t at) {
-  if (body_[at].opcode != "bra" || body_[at].operands.empty()) return;
+std::optional<std::size_t> Assembler::targetOf(std::size_t at) const {
+  if (body_[at].opcode != "bra" || body_[at].operands.empty()) return std::nullopt;
   const auto label = function_.labels.find(body_[at].operands.back().name);
-  if (label == function_.labels.end()) return;
-  if (label->second <= at) return translateLoop(label->second, at);
+  return label == function_.labels.end() ? std::nullopt : std::optional(label->second);
+}
+
+// The reals that a loop carries from lap to lap have their registers throughout.
+void Assembler::noteSums(std::size_t first, std::size_t last) {
+  std::set<std::uint32_t> sums;
+  for (std::size_t at = first; at < last; ++at) {
+    for (const std::uint32_t output : ops_[at].outputs) {
+      if (ops_[at].onReals && facts_.isSetBefore(output, first)) sums.insert(output);
+    }
+  }
+  for (std::size_t at = first; at < last; ++at) {
+    ops_[at].sums = std::max<std::uint32_t>(ops_[at].sums, sums.size());
+  }
+}
+
+void Assembler::translateBranch(std::size_t at) {
+  const std::optional<std::size_t> target = targetOf(at);
+  if (!target) return;
+  if (*target <= at) return translateLoop(*target, at);
   double slots = 0;
-  for (std::size_t k = at + 1; k < label->second && slots <= kMostPredicatedSlots; ++k) {
-    const bool jumps = body_[k].opcode == "bra" && !body_[k].guard;
-    if ((ops_[k].role >= Role::Branch && !jumps) || ops_[k].cost.branches) return;
+  for (std::size_t k = at + 1, end = *target; k < end && slots <= kMostPredicatedSlots; ++k) {
+    // A jump over the other arm of an `if` brings that arm in.
+    const std::size_t past = body_[k].guard ? 0 : targetOf(k).value_or(0);
+    if ((ops_[k].role >= OpRole::Branch && past <= k) || ops_[k].cost.branches) return;
+    end = std::max(end, past);
     slots += ops_[k].cost.slots;
   }
   if (slots > kMostPredicatedSlots) return;
-  ops_[at].role = Role::Predicated;
+  ops_[at].role = OpRole::Predicated;
   ops_[at].cost = {0, 0};
 }
 
 void Assembler::translateLoop(std::size_t first, std::size_t last) {
+  noteSums(first, last);
   double slots = 0;
   std::ptrdiff_t loads = 0;
   bool plain = true;
@@ -245,11 +272,11 @@ void Assembler::translateLoop(std::size_t first, std::size_t last) {
       op.cost = kFixedDivision;
     }
     slots += op.cost.slots;
-    loads += op.role == Role::Load && op.space == ptx::Space::Global ? 1 : 0;
-    plain = plain && op.role <= Role::Load && !op.cost.branches;
+    loads += op.role == OpRole::Load && op.space == ptx::Space::Global ? 1 : 0;
+    plain = plain && op.role <= OpRole::Load && !op.cost.branches;
   }
   if (plain && loads >= kLeastUnrolledLoads && slots <= kMostUnrolledSlots) {
-    ops_[last].role = Role::Unrolled;
+    ops_[last].role = OpRole::Unrolled;
   }
   const double slowdown =
       std::clamp(slots / rates::kCachedInstructions, 1.0, rates::kUncachedIssue);

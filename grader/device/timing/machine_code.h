@@ -10,7 +10,7 @@
 // A guess at what ptxas makes of PTX, in all that bears on time.
 namespace gridstride::device {
 
-enum class Role : std::uint8_t {
+enum class OpRole : std::uint8_t {
   Compute,
   Load,
   Store,
@@ -30,11 +30,12 @@ struct MachineOp {
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
   std::uint64_t number = 0;  // orders all ops alike in every run
-  Role role = Role::Compute;
+  OpRole role = OpRole::Compute;
   InstructionCost cost;
   std::vector<std::uint32_t> inputs, outputs;  // registers, numbered within the function
 
   bool onReals = false;
+  std::uint32_t sums = 0;  // registers that the loops round it keep for their results
 
   // Of an access.
   ptx::Space space = ptx::Space::Register;  // Register stands for a generic address

@@ -137,7 +137,7 @@ Service MemorySystem::serveUnseen(const MachineOp& op) {
   service.demand[Unit::L1] = wavefronts;
   if (op.space == ptx::Space::Shared) {
     service.demand.sharedWavefronts = wavefronts;
-  } else if (op.role == Role::Store) {
+  } else if (op.role == OpRole::Store) {
     addWrites(service.demand, sectors, 0, wavefronts);
     if (op.space != ptx::Space::Global) service.demand.localSectors = sectors;
   } else if (op.space == ptx::Space::Global) {
@@ -150,9 +150,9 @@ Service MemorySystem::serveUnseen(const MachineOp& op) {
 Service MemorySystem::serveShared(const MachineOp& op, const SampledRequest& request) {
   Service service{.level = Level::Shared};
   double wavefronts = 0;
-  if (request.kind != AccessKind::Atomic || op.role != Role::Atomic) {
+  if (request.kind != AccessKind::Atomic || op.role != OpRole::Atomic) {
     const unsigned bytes =
-        op.role == Role::AsyncCopy ? request.bytes : std::max(op.bytes, request.bytes);
+        op.role == OpRole::AsyncCopy ? request.bytes : std::max(op.bytes, request.bytes);
     const bool halved = bytes > 4 && request.kind == AccessKind::Read && lanesPairUp(request);
     wavefronts = wavefrontsByParts(request, halved ? bytes / 2 : bytes);
   } else if (op.onReals || (request.bytes > 4 && !op.combined)) {
@@ -229,7 +229,7 @@ Service MemorySystem::serveGlobal(const MachineOp& op, const SampledRequest& req
   if (request.kind == AccessKind::Write) addWrites(service.demand, sectors, parts, lines);
   if (request.kind == AccessKind::Atomic) service.level = Level::L2;
   const bool copies =
-      op.role == Role::AsyncCopy;  // it passes the banks on its way to shared memory
+      op.role == OpRole::AsyncCopy;  // it passes the banks on its way to shared memory
   service.demand[Unit::L1] = std::max<double>(
       copies ? 0 : wavefrontsByParts(request, request.bytes), lines / rates::kTagsOfACycle);
   return service;

@@ -25,6 +25,10 @@ class RegisterFacts {
   // The index of the instruction that writes it, if just one does.
   std::optional<std::size_t> onlyMakerOf(std::uint32_t number) const;
 
+  bool isSetBefore(std::uint32_t number, std::size_t at) const {
+    return facts_[number].makers.front() < at;
+  }
+
   // The same in all lanes of a warp.
   bool isUniform(const ptx::Operand& operand) const;
   // None of the instructions from `first` to `last` changes it.

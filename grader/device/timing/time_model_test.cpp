@@ -29,7 +29,7 @@ Workload workloadOfPtx(const std::string& body, LaunchShape shape, unsigned stri
   mov.u32 %r1, %tid.x; mov.u32 %r2, %ctaid.x; mov.u32 %r3, %ntid.x;
   mad.lo.u32 %r4, %r2, %r3, %r1;
   mul.wide.u32 %rd4, %r4, {}; add.s64 %rd1, %rd3, %rd4; add.s64 %rd2, %rd1, 2097152;
-  mov.f32 %f1, 0f3F800000;
+  mov.f32 %f1, 0f3F800000; mov.b64 %rd6, 0;
   {}
   ret;
 }})",
@@ -136,7 +136,7 @@ TEST(TimeModel, NamesTheUnitThatIsBusiest) {
   };
   EXPECT_EQ(boundOf("add.f32 %f{0}, %f1, %f1;"), Bound::Issue);
   EXPECT_EQ(boundOf("ex2.approx.ftz.f32 %f{0}, %f1;"), Bound::Special);
-  EXPECT_EQ(boundOf("add.f64 %rd5, %rd4, %rd4;"), Bound::Double);
+  EXPECT_EQ(boundOf("add.f64 %rd5, %rd6, %rd6;"), Bound::Double);
   EXPECT_EQ(boundOf("xor.b32 %r8, %r1, %r2;"), Bound::Integer);
 }
 
@@ -146,6 +146,27 @@ TEST(TimeModel, OneLongBlockHoldsUpTheLaunchWhereverItIs) {
   const Estimate uneven = estimateOfPtx(body, {{500}, {32}});
   EXPECT_EQ(uneven.bound, Bound::Imbalance);
   EXPECT_NEAR(uneven.ms, 4000 * 73 / 1.98e6, 0.06);
+}
+
+TEST(TimeModel, ALoopWaitsForItsTestWhereverThatStands) {
+  const auto cyclesOf = [](const std::string& body) {
+    return workloadOfPtx(body, {{1}, {32}}).coldCycles / 100;
+  };
+  EXPECT_NEAR(cyclesOf(loopOf("100", "")), 29, 3);
+  EXPECT_GT(cyclesOf("mov.u32 %r9, 0; TOP: add.u32 %r9, %r9, 1; setp.ge.u32 %p1, %r9, 100;"
+                     "@%p1 bra DONE; bra TOP; DONE:"),
+            26);
+}
+
+TEST(TimeModel, OnlyABranchRoundLittleIsPredicated) {
+  const auto cyclesOf = [](int skipped) {
+    const std::string tests =
+        timesOver(10, "setp.lt.u32 %p1, %r1, 99; @%p1 bra ON{0}; bra OUT{0}; ON{0}:" +
+                          timesOver(skipped, "add.u32 %r8, %r1, 1;") + "OUT{0}:");
+    return workloadOfPtx(tests, {{1}, {32}}).coldCycles;
+  };
+  EXPECT_LT(cyclesOf(4), 120);
+  EXPECT_GT(cyclesOf(8), 250);
 }
 
 TEST(TimeModel, SpillsAreWrittenThroughToL2) {

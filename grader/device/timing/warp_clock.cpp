@@ -13,6 +13,9 @@ namespace {
 constexpr unsigned kLapsUnrolled = 4;
 constexpr double kLoadRegistersOfUnrolled = 16, kRegistersOfUnrolled = 26;
 
+constexpr double kLoadsOfATile = 64;
+constexpr double kSumsOfAnyLoop = 4;  // which rates::kOtherRegisters allows for
+
 // Lines of one request lie near one another, and so arrive more alike than separate requests do.
 double weightOf(const Service& service) {
   return service.level < Level::L2 ? 0 : 1 + std::max(0.0, service.demand.readLines - 1) / 4;
@@ -46,10 +49,11 @@ double WarpClock::latencyOf(const Service& service, double weight) {
 // Gives the time at which its value arrives.
 double WarpClock::load(const MachineOp& op, const Service& service, double& start) {
   const double registers = std::max<double>(op.outputs.size(), op.bytes / 4.0);
-  const double room = std::max(laps_ != 0 ? kLoadRegistersOfUnrolled : rates::kLeastLoadRegisters,
-                               registers_ - rates::kOtherRegisters);
+  const double room =
+      std::max(laps_ != 0 ? kLoadRegistersOfUnrolled : rates::kLeastLoadRegisters,
+               registers_ - rates::kOtherRegisters - std::max(0.0, op.sums - kSumsOfAnyLoop));
   double held = registers, weight = weightOf(service);
-  for (const Flight& flight : flights_) held += flight.registers;
+  for (const PendingLoad& flight : flights_) held += flight.registers;
   while (!flights_.empty() && (held > room || flights_.front().arrival <= start)) {
     start = std::max(start, flights_.front().arrival);
     held -= flights_.front().registers;
@@ -57,7 +61,7 @@ double WarpClock::load(const MachineOp& op, const Service& service, double& star
   }
   start = std::max(start, loadsFree_);
   loadsFree_ = start + std::max(1.0, service.demand[Unit::L1]);
-  for (const Flight& flight : flights_) weight += flight.weight;
+  for (const PendingLoad& flight : flights_) weight += flight.weight;
   const double arrival = start + latencyOf(service, std::max(1.0, weight));
   flights_.push_back({arrival, std::max(1.0, registers), weightOf(service)});
   return arrival;
@@ -66,8 +70,12 @@ double WarpClock::load(const MachineOp& op, const Service& service, double& star
 // An mbarrier does not say which copies it waits for, so it is taken to be the oldest. A warp that
 // only copies is waiting for room, and not for its copies.
 void WarpClock::await(const MachineOp& op) {
-  Queue& queue = queues_[op.ofProducts];
+  Groups& queue = queues_[op.ofProducts];
   const bool oldest = op.groupsLeft == MachineOp::kNone;
+  if (oldest && !std::exchange(awaited_, true) && queue.open == 0 && queue.groups.empty()) {
+    // The first copies are another warp's, and nothing hides them.
+    return branch(latencyOf({.level = Level::First}, kLoadsOfATile));
+  }
   if (oldest && !consumes_) return branch(rates::kSharedLatency);
   if ((oldest || op.groupsLeft == 0) && queue.open != 0) {
     queue.groups.push_back(std::exchange(queue.open, 0));
@@ -88,7 +96,7 @@ void WarpClock::run(const MachineOp& op, const Service* service) {
     if (values_[input].loaded) arrival = std::max(arrival, values_[input].ready);
   }
   const bool inShared = service != nullptr && service->level == Level::Shared;
-  consumes_ = consumes_ || (inShared && op.role == Role::Load) || op.role == Role::AsyncProduct;
+  consumes_ = consumes_ || (inShared && op.role == OpRole::Load) || op.role == OpRole::AsyncProduct;
   if (op.cost.slots != 0) {
     recent_.push_back(latest_);
     if (recent_.size() > registers_) recent_.pop_front();
@@ -111,23 +119,23 @@ void WarpClock::run(const MachineOp& op, const Service* service) {
     result.ready = start + op.cost.latency;
   } else if (!op.merged) {
     LastStore& store = stores_[inShared];
-    const bool apart = op.readOnly || op.role == Role::AsyncCopy ||
+    const bool apart = op.readOnly || op.role == OpRole::AsyncCopy ||
                        (op.base == store.base && op.base != MachineOp::kNone);
     if (!apart) start = std::max(start, store.start);
-    if (op.role == Role::Load && service->level >= Level::L1) {
+    if (op.role == OpRole::Load && service->level >= Level::L1) {
       result = {load(op, *service, start), true};
     } else {
       occupy(Unit::L1, service->demand[Unit::L1] + service->replays);
       if (service->demand[Unit::ToL2] != 0) occupy(Unit::ToL2, service->demand[Unit::ToL2]);
       result = {start + latencyOf(*service, std::max(1.0, weightOf(*service))),
                 service->level >= Level::L2};
-      if (op.role == Role::Atomic && result.loaded) result.ready = start + rates::kAtomicLatency;
+      if (op.role == OpRole::Atomic && result.loaded) result.ready = start + rates::kAtomicLatency;
     }
-    if (op.role == Role::Store || op.role == Role::Atomic) store = {start, op.base};
+    if (op.role == OpRole::Store || op.role == OpRole::Atomic) store = {start, op.base};
   }
 
-  Queue& queue = queues_[op.ofProducts];
-  if (op.role == Role::AsyncCopy || op.role == Role::AsyncProduct) {
+  Groups& queue = queues_[op.ofProducts];
+  if (op.role == OpRole::AsyncCopy || op.role == OpRole::AsyncProduct) {
     queue.open = std::max(queue.open, result.ready);
     return;
   }
@@ -137,17 +145,17 @@ void WarpClock::run(const MachineOp& op, const Service* service) {
     values_[output] = result;
   }
   switch (op.role) {
-    case Role::Unrolled:
+    case OpRole::Unrolled:
       if (registers_ >= kRegistersOfUnrolled && ++laps_ % kLapsUnrolled != 0) return;
       [[fallthrough]];
-    case Role::Branch:
+    case OpRole::Branch:
       if (!op.inputs.empty()) latest_ = std::max(latest_, start + rates::kPredicateToBranch);
       return branch(rates::kBranch);
-    case Role::Fence: return branch(op.cost.latency);
-    case Role::Commit:
+    case OpRole::Fence: return branch(op.cost.latency);
+    case OpRole::Commit:
       if (op.groupsLeft == MachineOp::kNone && queue.open == 0) return;
       return queue.groups.push_back(std::exchange(queue.open, 0));
-    case Role::Await: return await(op);
+    case OpRole::Await: return await(op);
     default:
       if (op.cost.branches) branch(std::max(0.0, result.ready - now()));
   }

@@ -36,10 +36,10 @@ class WarpClock {
     double ready = 0;
     bool loaded = false;  // from beyond the multiprocessor
   };
-  struct Flight {
+  struct PendingLoad {
     double arrival = 0, registers = 0, weight = 0;
   };
-  struct Queue {
+  struct Groups {
     double open = 0;  // when all that has not been committed is done
     std::deque<double> groups;
   };
@@ -56,15 +56,16 @@ class WarpClock {
   std::array<double, kUnits> free_{};
   double loadsFree_ = 0;
   std::vector<Value> values_;
-  std::deque<Flight> flights_;
+  std::deque<PendingLoad> flights_;
   struct LastStore {
     double start = 0;
     std::uint32_t base = MachineOp::kNone;
   };
   std::array<LastStore, 2> stores_;  // to other memory, and to shared
-  std::array<Queue, 2> queues_;      // of copies, and of products
+  std::array<Groups, 2> queues_;     // of copies, and of products
   std::deque<double> recent_;        // `latest_`, at each of the last instructions
   unsigned laps_ = 0;
+  bool awaited_ = false;   // an mbarrier
   bool consumes_ = false;  // it has read shared memory
 };
 

@@ -60,8 +60,8 @@ void addSpills(const OpRuns& all, Workload& work) {
   }
   if (runs == 0) return;
   const double times = std::sqrt(squares / count);
-  for (const auto& [role, bytes] : {std::pair{Role::Store, work.assembled.spillStoreBytes},
-                                    {Role::Load, work.assembled.spillLoadBytes}}) {
+  for (const auto& [role, bytes] : {std::pair{OpRole::Store, work.assembled.spillStoreBytes},
+                                    {OpRole::Load, work.assembled.spillLoadBytes}}) {
     const MachineOp spill{.role = role, .space = ptx::Space::Local};
     addIssue(spill, times * bytes / 4, work.demand);
     work.demand.add(MemorySystem::serveUnseen(spill).demand, times * bytes / 4);
@@ -77,11 +77,15 @@ double atomicCyclesOf(const WorkTally& tally, MachineCode& code) {
       std::ranges::transform(own.sectors, counted.passes.begin(),
                              [](std::uint64_t sectors) { return sectors * AtomicTally::kPass; });
     }
-    if (!op.onReals) counted.words = {};
+    if (!op.onReals) {
+      counted.words = {};
+      counted.chains = {};
+    }
     all.add(counted);
   }
-  return std::max(rates::kAtomicPass * std::ranges::max(all.passes) / AtomicTally::kPass,
-                  rates::kRealAtomic * std::ranges::max(all.words));
+  return std::max(
+      rates::kAtomicPass * std::ranges::max(all.passes) / AtomicTally::kPass,
+      rates::kRealAtomic * std::max(std::ranges::max(all.words), std::ranges::max(all.chains)));
 }
 
 }  // namespace

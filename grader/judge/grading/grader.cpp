@@ -62,6 +62,13 @@ Message tryOnCard(const Assignment& assignment, report::Result& result) try {
   return Message::plain(error.what());
 }
 
+// Some cases cannot run on the optimised build, and that must not cost the grade.
+void addProfile(Round& round, report::Result& result) try {
+  collectProfile(round.runToProfile(), result);
+} catch (const Error& error) {
+  result.notes.push_back(msg("profile.not-made", {{"reason", Message::plain(error.what())}}));
+}
+
 report::Result emptyResult(const Assignment& assignment) {
   return {.lesson = assignment.lesson.name,
           .title = assignment.lesson.title,
@@ -104,7 +111,7 @@ report::Result Grader::grade(const course::Course& course, const course::Lesson&
   }
   score(lesson, result);
   scoreSpeed(lesson, round.cases(), result);
-  if (options.profile && !round.cases().empty()) collectProfile(round.runToProfile(), result);
+  if (options.profile && !round.cases().empty()) addProfile(round, result);
   if (!result.passed) {
     sandbox::requireRoom();
     return result;
