@@ -14,6 +14,7 @@ constexpr double kFirstLaunchMs = 0.15;  // the kernel is loaded on first use
 
 // Of graphs, from testdata/graph-times.txt.
 constexpr double kGraphCallMs = 0.0012, kGraphStartMs = 0.0011, kKernelNodeMs = 0.0005;
+constexpr double kTrivialKernelMs = 0.0001;  // the work that a node's time was measured with
 constexpr double kInstantiateNodeMs = 0.0027;
 constexpr double kPoolCallMs = 0.0005;  // from the same, where the pool need not grow
 
@@ -21,7 +22,8 @@ constexpr double kPoolCallMs = 0.0005;  // from the same, where the pool need no
 // the next.
 double kernelNodeMs(const LaunchRecord& launch, const Target& target) {
   const LaunchRecord idle{.shape = {Dim3{1, 1, 1}, Dim3{1, 1, 1}}};
-  return kKernelNodeMs + std::max(0.0, kernelMs(launch, target) - kernelMs(idle, target));
+  return kKernelNodeMs +
+         std::max(0.0, kernelMs(launch, target) - kernelMs(idle, target) - kTrivialKernelMs);
 }
 
 device::CopyPath pathOf(const Call& copy) {

@@ -28,7 +28,7 @@ TEST(Layers, IncludeOnlyThoseBelowThem) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
     const std::string path = entry.path().lexically_relative(root).string();
     if (!path.ends_with(".h") && !path.ends_with(".cpp")) continue;
-    if (path.find("_test.") != std::string::npos) continue;
+    if (path.find("_test.") != std::string::npos || path.starts_with("testdata/")) continue;
     ASSERT_LT(layerOf(path), kLayers.size()) << path << " is in no layer";
     const std::string text = readFile(entry.path());
     for (const std::string_view line : splitLines(text)) {

@@ -36,9 +36,7 @@ Message whyUntimed(const HostRun& run) {
   if (std::ranges::none_of(log, [](const Call& call) { return call.launch && call.launch->ran; })) {
     return msg("points.speed.no-kernel");
   }
-  const auto library = std::ranges::find_if(log, [](const Call& call) {
-    return call.device && call.name.starts_with("cu") && !call.name.starts_with("cuda");
-  });
+  const auto library = std::ranges::find(log, CallKind::Library, &Call::kind);
   if (library != log.end()) return msg("points.speed.library", {{"name", library->name}});
   std::uint64_t sent = 0;
   for (const Call& call : log) sent += bytesSentToHost(call);

@@ -59,6 +59,8 @@ void expectToMeetTheBar(const Accuracy& accuracy) {
 
 TEST(Ladders, TheHeldOutHalfMeetsTheBar) { expectToMeetTheBar(accuracyOn("held-out")); }
 
+TEST(Ladders, TheFreshKernelsMeetTheBar) { expectToMeetTheBar(accuracyOn("fresh")); }
+
 // For whoever changes the model, who tunes it on this half alone.
 TEST(Ladders, DISABLED_TheFittedHalfMeetsTheBar) { expectToMeetTheBar(accuracyOn("fit")); }
 
