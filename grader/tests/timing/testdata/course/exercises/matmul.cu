@@ -1,0 +1,3 @@
+
+void multiply(const float* a, const float* b, float* c, int n) {
+}
