@@ -14,8 +14,8 @@ namespace {
 
 // Each may include only itself and those before it.
 const std::vector<std::string> kLayers = {
-    "ptx",    "ops",      "memory", "textures", "observer", "stack_model", "workload", "launch", "engine",
-    "checks", "counters", "timing", "quick",    "children", "device",      "trace"};
+    "ptx",    "ops",    "memory",   "textures", "observer", "stack_model", "workload", "launch",
+    "engine", "checks", "counters", "timing",   "quick",    "children",    "device",   "trace"};
 
 std::size_t layerOf(std::string_view path) {
   return std::ranges::find(kLayers, path.substr(0, path.find_first_of("/."))) - kLayers.begin();

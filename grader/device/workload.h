@@ -60,6 +60,7 @@ struct Workload {
   double atomicCycles = 0;  // of the slice of L2, or the address, that gets the most
   // Each byte once. They come from the launch's footprint, so the runtime fills them in.
   double dramReadBytes = 0, dramWrittenBytes = 0;
+  double childrenMs = 0;  // of the grids that it launches, one after another
 
   bool operator==(const Workload&) const = default;
 };

@@ -7,6 +7,7 @@
 
 #include "base/causes.h"
 #include "base/error.h"
+#include "device/timing/time_model.h"
 
 namespace gridstride::device {
 namespace {
@@ -113,6 +114,11 @@ void GridTree::gather(const Grid& grid, LaunchResult result) {
   all_.errorOutput += result.errorOutput;
   all_.warpInstructions += result.warpInstructions;
   all_.counters += result.counters;
+  if (grid.parent == nullptr) {
+    all_.workload = result.workload;
+  } else {
+    all_.workload.childrenMs += estimateOf(grid.shape, result.workload).ms;
+  }
   addLines(all_.lines, result.lines);
   for (auto [from, to] :
        {std::pair{&result.findings, &all_.findings}, {&result.cautions, &all_.cautions}}) {

@@ -151,7 +151,9 @@ Occupancy occupancyOf(const LaunchShape& shape, const Workload& work, const Targ
 
 Estimate estimateOf(const LaunchShape& shape, const Workload& work, const Target& target,
                     double scale) {
-  return Limits(shape, work, target, scale).estimate(target);
+  Estimate estimate = Limits(shape, work, target, scale).estimate(target);
+  estimate.ms += scale * work.childrenMs;
+  return estimate;
 }
 
 double copyMs(std::uint64_t bytes, CopyPath path, const Target& target) {
