@@ -17,6 +17,7 @@ constexpr std::size_t kMaxEvidence = 20;
 constexpr std::size_t kMaxWarnings = 20;
 constexpr int kNeverReferenced = 177;
 constexpr int kSetButNotUsed = 550;
+constexpr int kSharedWithConstructor = 20054;
 constexpr int kUsedBeforeSet = 549;
 constexpr int kSubscriptOutOfRange = 175;
 constexpr int kReadOnHost = 20091;
@@ -163,6 +164,17 @@ std::optional<Finding> warningIn(std::string_view rest, std::span<const std::str
                  .advice = adviceForWarning(number)};
 }
 
+// NVIDIA's guide declares its barriers and pipelines __shared__, and nvcc warns of each. `warning`
+// is followed by the echo of its line.
+bool isAboutAnIdiom(Lines warning) {
+  if (warning.size() < 2 ||
+      leadingNumber(after(warning[0], "warning #")) != kSharedWithConstructor) {
+    return false;
+  }
+  const std::string declaration = lowerCase(warning[1]);
+  return contains(declaration, "barrier") || contains(declaration, "pipeline");
+}
+
 // nvcc reads a file twice, and gcc then repeats some of it in words of its own.
 void addWarning(std::vector<Finding>& warnings, Finding warning, bool fromGcc) {
   const auto repeats = [&](const Finding& other) {
@@ -207,6 +219,7 @@ Diagnostics readCompilerOutput(std::string_view output, const SourceMap& map,
       finding->facts.byCompiler = true;
       addOnce(said.evidence, std::move(*finding), kMaxEvidence);
     } else if (auto warning = warningIn(place->rest, silenced); warning && where) {
+      if (isAboutAnIdiom(Lines(lines).subspan(i))) continue;
       warning->where = where;
       addWarning(said.warnings, std::move(*warning), place->fromGcc);
     }

@@ -67,6 +67,19 @@ TEST(Diagnostics, HostCodeThatUsesADeviceVariableIsEvidence) {
   EXPECT_TRUE(said.evidence[0].facts.byCompiler);
 }
 
+TEST(Diagnostics, WarnsOfASharedVariablesConstructorUnlessNvidiasGuideHasIt) {
+  const auto warningsFor = [](const std::string& declaration) {
+    return readCompilerOutput(
+               "t.cu(2): warning #20054-D: dynamic initialization is not supported\n  " +
+                   declaration + "\n",
+               kMap)
+        .warnings.size();
+  };
+  EXPECT_EQ(warningsFor("__shared__ Counter hits;"), 1);
+  EXPECT_EQ(warningsFor("__shared__ cuda::barrier<cuda::thread_scope_block> full;"), 0);
+  EXPECT_EQ(warningsFor("__shared__ cuda::pipeline_shared_state<scope, 2> state;"), 0);
+}
+
 TEST(Diagnostics, NamesAHeaderThatCouldNotBeOpenedAsTheUserWould) {
   const SourceMap map{"/s/work",
                       {{"/s"}, {"/s/work/t.cu", "ch1/t.cu"}, {"/s/work/include0", "ch1"}}};
