@@ -123,8 +123,9 @@ void keepsVirtualTime(const SessionOptions& options, toolchain::Mode mode) {
     const Call& launch = session.log()[elapsed.startRecord + 1];
     const std::uint64_t steps = launch.hostSteps - session.log()[elapsed.startRecord].hostSteps;
     EXPECT_EQ(steps > 0, mode == toolchain::Mode::Debug);  // the other announces nothing
+    // On an idle card, events also see the host's part: 5.6 microseconds, against 2.6 when queued.
     EXPECT_NEAR(elapsed.elapsedMs,
-                kernelMs(*launch.launch) + steps * TimeModel::of(kTarget).hostStepMs, 1e-6);
+                0.003 + kernelMs(*launch.launch) + steps * TimeModel::of(kTarget).hostStepMs, 1e-6);
   }
   EXPECT_EQ(runs[0], runs[1]);
   EXPECT_NEAR(runs[0][1], 60'000, 0.1);
