@@ -25,8 +25,8 @@ Arguments Compilation::Run::libraries(const LinkOptions& options) const {
   } else if (toolkit_.libraryDir.empty()) {
     throw Error("the CUDA toolkit has no libcudart_static.a, which a run on the GPU needs");
   } else {
-    append(all, {"-L", toolkit_.libraryDir, "-Xlinker", "-rpath", "-Xlinker", toolkit_.libraryDir,
-                 "-lcudart_static"});
+    append(all, {"-L", toolkit_.libraryDir, "-L", toolkit_.libraryDir / "stubs", "-Xlinker",
+                 "-rpath", "-Xlinker", toolkit_.libraryDir, "-lcudart_static"});
   }
   append(all, {"-pthread", "-ldl", "-lrt"});
   return all;

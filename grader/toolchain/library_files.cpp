@@ -68,6 +68,12 @@ std::vector<std::string> librariesCalled(const Toolkit& toolkit, std::string_vie
         msg("library.no-real-library", {{"library", library.title}, {"package", library.package()}})
             .text());
   }
+  // The stand-in for the runtime has these, so a GPU must not need -lcuda for them either.
+  for (const std::string call : {"cuTensorMap", "cuInit", "cuGetError"}) {
+    if (!forSimulator && contains(linkerOutput, "undefined reference to `" + call)) {
+      arguments.emplace_back("-lcuda");
+    }
+  }
   if (!forSimulator || arguments.empty()) return arguments;
   requireBuilt("libraries");
   return {libraryDir() / "libgridstride-libraries.so"};

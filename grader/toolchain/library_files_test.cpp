@@ -43,6 +43,9 @@ TEST(LibraryFiles, AreLinkedForTheCallsThatAProgramMakes) {
   writeFile(folder / "libcublas.so", "");
   EXPECT_THAT(librariesCalled(toolkit, output, {}, false),
               testing::ElementsAre("-lcublas", "-lcublasLt"));
+  EXPECT_THAT(
+      librariesCalled(toolkit, "undefined reference to `cuTensorMapEncodeTiled'", {}, false),
+      testing::ElementsAre("-lcuda"));
 }
 
 }  // namespace
