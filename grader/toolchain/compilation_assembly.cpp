@@ -62,6 +62,25 @@ std::string Compilation::Run::targetsCode() const {
   return "sm_" + Architecture{kTarget.architecture, architecture_.specific}.name();
 }
 
+// sm_90a lifts the limit of 48 KiB on static shared memory. Code that asks for neither it nor its
+// instructions is held to that limit, as the user's own nvcc would. Nothing for any other code.
+std::optional<sandbox::Outcome> Compilation::Run::assembleAsPlain(std::string ptx,
+                                                                  const fs::path& folder) const {
+  const std::string target = ".target " + architecture("sm");
+  const std::size_t at = ptx.find(target);
+  if (options_.architecture || relocatable_ || !architecture_.specific || at == ptx.npos) return {};
+  ptx.erase(at + target.size() - 1, 1);
+  const fs::path file = makeFolder() / "plain.ptx";
+  writeFile(inWork(file), ptx);
+  Arguments argv{toolkit_.ptxas, fmt::format("-arch=sm_{}", architecture_.number),
+                 "-O0",          file,
+                 "-o",           folder / "checked.cubin"};
+
+  sandbox::Outcome outcome = tool(std::move(argv));
+  if (outcome.succeeded() || contains(outcome.out, "too much shared data")) return outcome;
+  return {};
+}
+
 // ptxas alone refuses too much shared memory, or a device function that is never defined.
 void Compilation::Run::assemble(const fs::path& folder, bool forCard) {
   const fs::path file = fileIn(inWork(folder), ".ptx");
@@ -77,7 +96,8 @@ void Compilation::Run::assemble(const fs::path& folder, bool forCard) {
                  "-o",
                  cubin};
   if (relocatable_) argv.emplace_back("-c");
-  const sandbox::Outcome outcome = tool(std::move(argv));
+  const auto plain = forCard ? std::nullopt : assembleAsPlain(ptx, folder);
+  const sandbox::Outcome outcome = plain ? *plain : tool(std::move(argv));
   if (outcome.succeeded()) {
     build_.ptx.push_back(std::move(ptx));
     cubins_.push_back(cubin);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "sandbox/process.h"
 #include "toolchain/compilation.h"
 #include "toolchain/device_link.h"
@@ -74,6 +75,7 @@ class Compilation::Run {
   Assembly assembleForTarget(const fs::path& ptx);
   Assembly linkForTarget(const std::vector<Assembly>& parts);
   std::string targetsCode() const;
+  std::optional<sandbox::Outcome> assembleAsPlain(std::string ptx, const fs::path& folder) const;
   void assemble(const fs::path& folder, bool forCard);
   sandbox::Outcome nvlink(const std::string& code, std::string_view ptx, const fs::path& out,
                           const Arguments& more = {}) const;

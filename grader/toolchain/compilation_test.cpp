@@ -108,13 +108,13 @@ TEST(Compilation, AnErrorInsideALibraryIsPutOnTheLineThatLedThere) {
 
 TEST(Compilation, PtxasRefusesTooMuchSharedMemory) {
   const Build build = compilationOf(
-                          "\n__global__ void k(float* c) {\n  __shared__ float s[100000];\n"
+                          "\n__global__ void k(float* c) {\n  __shared__ float s[16000];\n"
                           "  s[threadIdx.x] = 1;\n  c[0] = s[3];\n}\n")
                           .ptx(Mode::Debug);
   EXPECT_THAT(build.errors,
               ElementsAre(findingAt(
                   Code::CompileError, 2,
-                  "k declares 400000 bytes of shared memory, and a block may have 49152")));
+                  "k declares 64000 bytes of shared memory, and a block may have 49152")));
 }
 
 TEST(Compilation, PtxasRefusesAnUndefinedDeviceFunction) {

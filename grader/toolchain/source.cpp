@@ -8,10 +8,15 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/paths.h"
 
 namespace gridstride::toolchain {
 namespace {
+
+// By its letters, so "include0/../a.h" is in "include0": that may be a link to anywhere.
+bool isSpelledIn(std::string_view path, std::string_view folder) {
+  return path.starts_with(folder) &&
+         (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
+}
 
 Source refused(std::string name, Message message, Message advice) {
   Finding finding{.code = Code::CompileError,
@@ -37,8 +42,9 @@ Source readSource(const fs::path& file, std::string name, const fs::path& within
   std::error_code problem;
   const fs::path real = fs::canonical(file, problem);
   // A link to nowhere gets the same answer, so that links cannot tell which files exist.
-  const bool leadsAway = !within.empty() && (problem ? fs::is_symlink(file)
-                                                     : !isAtOrBelow(real, fs::canonical(within)));
+  const bool leadsAway =
+      !within.empty() && (problem ? fs::is_symlink(file)
+                                  : !isSpelledIn(real.native(), fs::canonical(within).native()));
   if (leadsAway) {
     return refused(std::move(name), msg("compile.file.link"), msg("compile.file.link.advice"));
   }
@@ -72,7 +78,7 @@ std::optional<std::string> SourceMap::displayName(std::string_view path) const {
 
   const Entry* best = nullptr;
   for (const Entry& entry : entries) {
-    if (isAtOrBelow(absolute, entry.compiled) &&
+    if (isSpelledIn(absolute.native(), entry.compiled) &&
         (best == nullptr || entry.compiled.size() > best->compiled.size())) {
       best = &entry;
     }

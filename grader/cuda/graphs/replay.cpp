@@ -135,7 +135,7 @@ std::uint32_t Replay::readCondition(const NodeContents& contents, Point& after) 
   return contents.condition->value;
 }
 
-void Replay::useCondition(Condition& condition, Condition::Use use, const Point& after) {
+void Replay::useCondition(Condition& condition, const Condition::Use& use, const Point& after) {
   const std::optional<Condition::Use> last = std::exchange(condition.lastUse, use);
   if (!last || isBefore(last->entry, after)) return;
   Finding finding{.code = Code::MissingSync,

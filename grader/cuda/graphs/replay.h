@@ -38,7 +38,7 @@ class Replay {
   void enter(const GraphNode& node, Point after);
   void leave();
   std::uint32_t readCondition(const NodeContents& contents, Point& after);
-  void useCondition(Condition& condition, Condition::Use use, const Point& after);
+  void useCondition(Condition& condition, const Condition::Use& use, const Point& after);
 
   Call callOf(const NodeContents& contents, CallKind kind, StreamId stream) const;
   void log(Call call);

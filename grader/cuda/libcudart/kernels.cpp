@@ -83,9 +83,10 @@ cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block
   std::vector<Word> sizes(kMostParameters);
   const auto found = findKernel(name, function, sizes);
   if (found != cudaSuccess) return found;
-  if (arguments == nullptr && found.payloadBytes != 0) return refuse(name);
+  sizes.resize(std::min(found.payloadBytes / sizeof(Word), sizes.size()));
   std::string bytes;
-  for (std::size_t i = 0; i < std::min(found.payloadBytes / sizeof(Word), sizes.size()); ++i) {
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (arguments == nullptr) return refuse(name);
     bytes.append(static_cast<const char*>(arguments[i]), sizes[i]);
   }
   return ask(name,

@@ -209,7 +209,7 @@ bool Placement::place(const Operand& operand, std::uint64_t batch, bool writes,
   const double reach = reachOf(operand) + strides * double(size);
   const double runs = runCountOf(operand) * double(batch);
   const double load = std::max(elementsOf(operand), runs);
-  if (reach > kLongestReach || (load > double(state_.options.memoryBytes / kMemoryForAnElement) &&
+  if (reach > kLongestReach || (load * kMemoryForAnElement > double(state_.options.memoryBytes) &&
                                 reach > 2.0 * double(array->size()))) {
     const auto last = static_cast<std::int64_t>(std::min(reach, 0x1p62) - double(size));
     return fault(overrun(operand, writes, *array, offset + last));

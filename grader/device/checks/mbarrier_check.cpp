@@ -66,7 +66,8 @@ MisuseWords wordsForMisuse(const Misuse& misuse) {
               msg("tensor-map.advice.alignment")};
     case MapPlace:
       return {Code::OutOfBounds,
-              msg("tensor-map.place", {{"shared", memory->kind() == MemoryKind::Shared}}),
+              msg("tensor-map.place",
+                  {{"shared", memory != nullptr && memory->kind() == MemoryKind::Shared}}),
               msg("tensor-map.advice.place")};
     case NotAMap:
       return {Code::Crash, msg("tensor-map.invalid", {{"name", name}}),

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "device/engine/program.h"
 
@@ -58,6 +59,8 @@ class Decoder {
   std::optional<Planes> planesOf(const std::string& name);
   // Only the latter.
   std::optional<Planes> parameterVariable(const std::string& name);
+  // True the first time that it is asked of a plane.
+  bool isFirstStoreTo(Reg plane) { return storedTo_.insert(plane).second; }
   // Null if the name is not one of the kernel's parameters.
   Allocation* argument(const std::string& name) const;
   bool isFramePointer(const ptx::Operand& operand) const;
@@ -111,6 +114,7 @@ class Decoder {
   // For a .local variable, its pieces in Routine::locals, by their offsets.
   std::unordered_map<std::string, std::map<std::int64_t, std::size_t>> pieces_;
   std::string depot_;
+  std::unordered_set<Reg> storedTo_;
 
   Reg guard_ = kNoReg;
   LaneMask guardFlip_ = 0;

@@ -41,7 +41,7 @@ void RegisterWatch::follow(Cursor& cursor, LaneMask active) {
     compute(cursor, collective->exchange);
   } else if (const auto* whole = std::get_if<meaning::WholeWarp>(&meaning)) {
     if (cursor.step().tensor.sharedBytes == 0) compute(cursor, whole->exchange);
-  } else if (std::holds_alternative<meaning::Return>(meaning)) {
+  } else if (std::holds_alternative<meaning::Return>(meaning) && frame.caller != nullptr) {
     pass(*frame.caller, *frame.resultsTo, frame, frame.routine.results);
     leave(frame);
   }

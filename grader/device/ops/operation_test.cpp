@@ -77,12 +77,12 @@ TEST(Operation, DescribesCarriesMovedBitsAndFlops) {
 
 TEST(Operation, RefusesWhatItDoesNotUnderstand) {
   for (const char* text :
-       {"mov.b32 d, a", "add.s16x2 d, a, b", "add.fancy.s32 d, a, b", "add.ftz.s32 d, a, b",
+       {"mov.b32 d, a", "add.s8x4 d, a, b", "add.fancy.s32 d, a, b", "add.ftz.s32 d, a, b",
         "add.s32 d, a", "add.s32 p|q, a, b", "mul.s32 d, a, b", "max.f32 d, a, b, c", "add d, a, b",
-        "cvt.rna.tf32.f32 d, a", "vadd.s32.u32.u32.add d, a, b, c"}) {
+        "cvt.rna.e2m1x2.f32 d, a, b", "vadd.s32.u32.u32.add d, a, b, c"}) {
     EXPECT_FALSE(findOperation(instruction(text))) << text;
   }
-  EXPECT_EQ(findAtomic(instruction("atom.global.add.v2.f32 d, [a], b")), nullptr);
+  EXPECT_EQ(findAtomic(instruction("atom.global.and.f32 d, [a], b")), nullptr);
   EXPECT_EQ(findAtomic(instruction("atom.global.min.f32 d, [a], b")), nullptr);
 }
 

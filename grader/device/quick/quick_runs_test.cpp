@@ -185,7 +185,7 @@ TEST_P(QuickRunsOf, TextbookKernelsNeedTheEngineOnlyForAMistake) {
 }
 
 TEST_P(QuickRunsOf, TensorKernelsNeedTheEngineOnlyForAMistake) {
-  expectTheEngineOnlyForAMistake(KernelFile("quick_tensor.cu", GetParam()), 10);
+  expectTheEngineOnlyForAMistake(KernelFile("quick_tensor.cu", GetParam()), 11);
 }
 
 // The number of blocks chooses what the pipeline leaves out.

@@ -87,3 +87,11 @@ extern "C" __global__ void wrongAfterOneThreadLeft(int* out, const int* in, int)
   if (warpOfGrid() == 500 && inBlock() % 32 == 9) return;
   multiply<half, half, row_major>(out, in, 40);
 }
+
+// -G passes each half, and each pair, to the header's functions in parts of words.
+extern "C" __global__ void halvesByValue(int* out, const int* in, int) {
+  const int own = (blockIdx.y * 8 + blockIdx.x) * 256 + threadIdx.y * 16 + threadIdx.x;
+  const half low = half(in[own] % 64) * half(0.5f) + half(1);
+  const half2 pair = __halves2half2(low, __hneg(low));
+  out[own] = __half2int_rn(__high2half(pair * pair));
+}

@@ -217,8 +217,8 @@ constexpr std::string_view kProductSpellings[] = {
     "wmma.mma.sync.aligned.row.col.<m16n16k16|m32n8k16|m8n32k16>.<f16|f32>.<f16|f32>",
     "wmma.mma.sync.aligned.<row.row|col.row|col.col>.m16n16k16.f32.f32",
     "wmma.mma.sync.aligned.row.col.<m16n16k16|m32n8k16|m8n32k16>.f32.bf16.bf16.f32",
-    "wmma.mma.sync.aligned.row.col.<m16n16k16|m32n8k16|m8n32k16>.s32.<s8.s8|u8.u8>.s32<|."
-    "satfinite>",
+    ("wmma.mma.sync.aligned.row.col.<m16n16k16|m32n8k16|m8n32k16>.s32."
+     "<s8.s8|u8.u8>.s32<|.satfinite>"),
     "wmma.mma.sync.aligned.<row.col|col.row>.m16n16k8.f32.tf32.tf32.f32",
     "wmma.mma.sync.aligned.row.col.m8n8k4<|.rz|.rm|.rp>.f64.f64.f64.f64",
     "wmma.mma.sync.aligned.row.col.m8n8k32.s32.<s4.s4|u4.u4>.s32<|.satfinite>",
@@ -230,10 +230,10 @@ constexpr std::string_view kFragmentSpellings[] = {
     "wmma.load.<a|b>.sync.aligned.<row|col>.<m16n16k8.tf32|m8n8k4.f64>",
     "wmma.load.<a.sync.aligned.row|b.sync.aligned.col>.m8n8k32<|.shared>.s4",
     "wmma.load.<a.sync.aligned.row|b.sync.aligned.col>.m8n8k128<|.shared>.b1",
-    "wmma.<load.c|store.d>.sync.aligned.<row|col>.<m16n16k16|m32n8k16|m8n32k16>.<f16|f32|shared."
-    "s32>",
-    "wmma.<load.c|store.d>.sync.aligned.<row|col>.<m16n16k8.f32|m8n8k4.f64|m8n8k32.s32|m8n8k128."
-    "s32>",
+    ("wmma.<load.c|store.d>.sync.aligned.<row|col>."
+     "<m16n16k16|m32n8k16|m8n32k16>.<f16|f32|shared.s32>"),
+    ("wmma.<load.c|store.d>.sync.aligned.<row|col>."
+     "<m16n16k8.f32|m8n8k4.f64|m8n8k32.s32|m8n8k128.s32>"),
 };
 
 void addWarpgroupForms(std::vector<Form>& forms) {

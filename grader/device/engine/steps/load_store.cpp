@@ -293,6 +293,18 @@ void decodeLoad(Decoder& decoder, const ptx::Instruction& instruction) {
   for (const Planes& target : targets) emitWidening(decoder, target, type);
 }
 
+// A half is passed in part of a word. Were the rest left undefined, every call with one would take
+// the slow way through the engine, and end a quick run.
+void emitPassing(Decoder& decoder, Planes variable, std::uint64_t offset, Reg value,
+                 ptx::Type type) {
+  const Reg plane = variable.first + offset / 4;
+  if (offset / 4 < variable.count && decoder.isFirstStoreTo(plane) && ptx::sizeOf(type) < 4 &&
+      offset % 4 == 0) {
+    return emitExtract(decoder, plane, {value, 1}, 0, type);
+  }
+  emitInsert(decoder, variable, offset, value, type);
+}
+
 void decodeStore(Decoder& decoder, const ptx::Instruction& instruction) {
   if (instruction.has("async")) return decodeAsyncStore(decoder, instruction);
   if (instruction.has("bulk")) throw Unsupported{};
@@ -306,7 +318,7 @@ void decodeStore(Decoder& decoder, const ptx::Instruction& instruction) {
   for (const ptx::Operand& element : elementsOf(instruction.operands.at(1))) {
     const Reg value = decoder.input(element, type);
     pieces.add(value, type);
-    if (variable) emitInsert(decoder, *variable, offset, value, type);
+    if (variable) emitPassing(decoder, *variable, offset, value, type);
     offset += ptx::sizeOf(type);
   }
   if (variable) return;

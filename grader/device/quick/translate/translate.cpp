@@ -191,6 +191,7 @@ void Emitter::describeComputation(const Node& node, Op& op) {
   op.compute = computation.compute;
 
   std::vector<Slot> inputs;
+  inputs.reserve(computation.widths.size());
   std::size_t plane = 0;
   for (const unsigned width : computation.widths) {
     inputs.push_back(slots_[node.in[std::exchange(plane, plane + width)]]);

@@ -69,7 +69,9 @@ TEST(Api, HostCode) {
   options.timeModel = usualTimeModel();
   options.timeModel->hostStepMs = 1;
   options.timeModel->slowValue = {.value = 1, .stored = true, .steps = 1000};
-  options.timeModel->hostMs = [](const Call& call) { return call.pageable ? 1.0 : 0.0; };
+  options.timeModel->hostMs = [](const Call& call) {
+    return call.pageable && !call.captured && call.graphLaunch == 0 ? 1.0 : 0.0;
+  };
   options.timeModel->deviceMs = options.timeModel->hostMs;
   options.beforeLaunch = [](const LaunchContext& context) {
     note(context.name + context.launch.shape.toString());
