@@ -128,8 +128,11 @@ Returned<Result> call(const CallOptions& options, const std::string& function,
   }
   return run;
 }
-template <class Result = void, class... Arguments>
-Returned<Result> call(const std::string& function, const Arguments&... arguments) {
+// The name's type is deduced, since gcc 12 would make a string of `{.optimised = true, .quick =
+// true}`.
+template <class Result = void, class Name, class... Arguments>
+requires std::convertible_to<const Name&, std::string> Returned<Result> call(
+    const Name& function, const Arguments&... arguments) {
   return call<Result>(CallOptions{}, function, arguments...);
 }
 
