@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -128,11 +129,9 @@ Returned<Result> call(const CallOptions& options, const std::string& function,
   }
   return run;
 }
-// The name's type is deduced, since gcc 12 would make a string of `{.optimised = true, .quick =
-// true}`.
-template <class Result = void, class Name, class... Arguments>
-requires std::convertible_to<const Name&, std::string> Returned<Result> call(
-    const Name& function, const Arguments&... arguments) {
+// The name's type is deduced, since gcc 12 would take two options in braces for a string.
+template <class Result = void, std::convertible_to<std::string> Name, class... Arguments>
+Returned<Result> call(const Name& function, const Arguments&... arguments) {
   return call<Result>(CallOptions{}, function, arguments...);
 }
 
