@@ -28,6 +28,10 @@ Message elementHit(const BadAccess& access, const View* view = nullptr) {
   return elementOf(*access.allocation, offsetOf(access, nullptr), view);
 }
 
+bool isByDescriptor(const BadAccess& access) {
+  return access.instruction != nullptr && access.instruction->opcode == "wgmma";
+}
+
 void explainMisaligned(const BadAccess& access, const View* view, Finding& finding) {
   finding.code = Code::MisalignedAccess;
   finding.message =
@@ -162,10 +166,15 @@ class AddressCheck final : public Check {
       finding.details = {msg("address.dynamic-shared",
                              {{"launch", shape().toString()}, {"bytes", allocation.size()}})};
       finding.related = {launchLine()};
-      finding.advice = msg("address.advice.dynamic-shared");
+      finding.advice = isByDescriptor(access) ? msg("address.advice.descriptor")
+                                              : msg("address.advice.dynamic-shared");
       return;
     }
-    explainIndex(access, view, report);
+    if (isByDescriptor(access)) {
+      finding.advice = msg("address.advice.descriptor");
+    } else {
+      explainIndex(access, view, report);
+    }
     finding.related = {{label.allocatedAt, msg("address.role.allocation")}};
   }
 

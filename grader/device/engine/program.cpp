@@ -149,6 +149,21 @@ const DataFlow& Program::flow(const ptx::Function& function) {
   return flows_.try_emplace(&function, calls_, function).first->second;
 }
 
+bool Program::feedsCompareAndSwap(const ptx::Function& function) {
+  if (!feedersOfSwaps_) {
+    feedersOfSwaps_.emplace();
+    for (const ptx::Function& caller : module_->functions) {
+      if (!calls_.deedsOf(caller).compareAndSwap) continue;
+      for (const ptx::Instruction& call : caller.body) {
+        const ptx::Operand* callee = calleeOf(call);
+        if (callee != nullptr && flow(caller).usesOf(call).feedsCompareAndSwap)
+          feedersOfSwaps_->insert(callee->name);
+      }
+    }
+  }
+  return feedersOfSwaps_->contains(function.name);
+}
+
 const ptx::Function* Program::functionAt(Address address) const {
   const std::uint64_t index = address - kFunctionsBegin;
   return index < module_->functions.size() ? &module_->functions[index] : nullptr;

@@ -2,6 +2,8 @@
 
 #include <deque>
 #include <map>
+#include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "device/engine/build_policy.h"
@@ -22,6 +24,8 @@ class Program {
   const BuildPolicy& policy() const { return policy_; }
   CallGraph& calls() { return calls_; }
   const DataFlow& flow(const ptx::Function& function);
+  // Whether some caller gives its result to a compare-and-swap.
+  bool feedsCompareAndSwap(const ptx::Function& function);
   const std::vector<Kernel>& kernels() const { return kernels_; }
   Allocation* variable(std::string_view name) const;
 
@@ -76,6 +80,7 @@ class Program {
 
   CallGraph calls_{*module_};
   std::unordered_map<const ptx::Function*, DataFlow> flows_;
+  std::optional<std::set<std::string>> feedersOfSwaps_;
   // A function's own variables have it as their scope; the module's have none.
   std::map<std::pair<const ptx::Function*, std::string>, const ptx::Variable*> variables_;
   std::unordered_map<const ptx::Variable*, Allocation*> allocations_;

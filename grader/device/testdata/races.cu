@@ -254,3 +254,27 @@ extern "C" __global__ void blockFenceThenDeviceFence(int* out, const int* in, in
     assert(out[0] == 42);
   }
 }
+
+__device__ int latestOf(const int* word) { return *word; }  // <--
+
+__device__ int doubled;
+
+// <<<4, 32>>> clean
+extern "C" __global__ void helperReadsForASwap(int* out, const int* in, int n) {
+  int seen = latestOf(&doubled), expected;
+  do {
+    expected = seen;
+    seen = atomicCAS(&doubled, expected, 2 * expected + 1);
+  } while (seen != expected);
+}
+
+__device__ int counted, swapped;
+
+// <<<4, 32>>> data-race: one thread writes counted
+extern "C" __global__ void helperReadsAnotherWord(int* out, const int* in, int n) {
+  if (blockIdx.x == 0) {
+    atomicAdd(&counted, 1);  // <--
+  } else {
+    atomicCAS(&swapped, 0, latestOf(&counted));
+  }
+}

@@ -31,7 +31,11 @@ Message noteOnTimes(const Call& last, bool optimised) {
 std::vector<Message> notesOn(const cuda::Session& session, const cuda::SessionOptions& options,
                              const Request& request) {
   std::vector<Message> notes;
-  if (session.ending().kind == cuda::Ending::Kind::TimedOut) {
+  const auto provesAHang = [](const Finding& finding) {
+    return finding.message.is("mbarrier.hang");
+  };
+  if (session.ending().kind == cuda::Ending::Kind::TimedOut &&
+      std::ranges::none_of(session.findings(), provesAHang)) {
     notes.push_back(msg("run.note.only-slow"));
   }
   if (request.backend == Backend::Gpu) {

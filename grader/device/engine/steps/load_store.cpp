@@ -267,8 +267,10 @@ Intent intentOf(Decoder& decoder, const ptx::Instruction& load) {
     if (decoder.flow().endsItsLoop(load)) return Intent::Wait;
     return decoder.flow().usesOf(load).escapes ? Intent::Unknown : Intent::Test;
   }
-  const bool mayServe = decoder.program().calls().deedsOf(decoder.function()).atomic &&
-                        !inPrivateSpace(load) && ownVariableOf(load).empty();
+  if (inPrivateSpace(load) || !ownVariableOf(load).empty()) return Intent::Unknown;
+  const bool mayServe = decoder.program().calls().deedsOf(decoder.function()).atomic;
+  // -G leaves even __ldcg a function of its own.
+  if (!mayServe && decoder.program().feedsCompareAndSwap(decoder.function())) return Intent::Test;
   return mayServe && decoder.flow().onlyServesAnAtomic(load) ? Intent::Test : Intent::Unknown;
 }
 
