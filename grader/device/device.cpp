@@ -11,6 +11,7 @@
 #include "device/counters/line_counter.h"
 #include "device/engine/execution.h"
 #include "device/ptx/parser.h"
+#include "device/timing/unsampled.h"
 #include "device/timing/workload_of.h"
 
 namespace gridstride::device {
@@ -128,7 +129,10 @@ LaunchResult Device::runOne(const Kernel& kernel, const Launch& launch) {
   } else {
     result = runWithEngine(kernel, launch, tally);
   }
-  if (launch.count) result->workload = workloadOf(tally, machineCode_, kernel, launch);
+  if (launch.count) {
+    result->workload = workloadOf(tally, machineCode_, kernel, launch);
+    addWhatSamplesMissed(tally, machineCode_, launch.shape, result->counters, result->workload);
+  }
   return *std::move(result);
 }
 

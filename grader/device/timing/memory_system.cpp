@@ -130,6 +130,14 @@ Service MemorySystem::serve(const MachineOp& op, const SampledRequest& request) 
   }
 }
 
+Demand MemorySystem::serveScattered(double loaded, double stored) {
+  Demand demand;
+  demand[Unit::L1] = (loaded + stored) / rates::kTagsOfACycle;
+  addReads(demand, loaded, loaded);
+  addWrites(demand, stored, stored, stored);
+  return demand;
+}
+
 Service MemorySystem::serveUnseen(const MachineOp& op) {
   if (op.merged || op.space == ptx::Space::Const) return {};
   const double wavefronts = std::max(1U, op.bytes / 4), sectors = op.bytes;

@@ -30,6 +30,8 @@ class MemorySystem {
   Service serve(const MachineOp& op, const SampledRequest& request);
   // For an access of which no request is known: its lanes are taken to be side by side.
   static Service serveUnseen(const MachineOp& op);
+  // So many sectors, each alone in its line, missed by L1 and only partly written.
+  static Demand serveScattered(double loaded, double stored);
 
   // The cycles for which the most contended word of shared memory has been busy since the last
   // call. Its lost swaps are added to `demand`.

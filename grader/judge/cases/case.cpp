@@ -109,8 +109,9 @@ void Case::noteTimeout(bool wallClock) {
   report.wallClock = report.wallClock || wallClock;
 }
 
-void Case::noteLaunch(const cuda::LaunchRecord& launch, const SourceLine& where) {
-  if (bench.job().profile && launch.ran) report.launches.push_back(report::launchOf(launch, where));
+void Case::noteLaunch(const cuda::LaunchRecord& launch, const SourceLine& where, bool ownShape) {
+  if (bench.job().profile && launch.ran)
+    report.launches.push_back(report::launchOf(launch, where, ownShape));
 }
 
 std::vector<Finding> Case::untolerated() const {

@@ -59,7 +59,8 @@ class Case {
   void add(Finding finding);
   void print(std::string_view text);
   void noteTimeout(bool wallClock);
-  void noteLaunch(const cuda::LaunchRecord& launch, const SourceLine& where);  // for --profile
+  void noteLaunch(const cuda::LaunchRecord& launch, const SourceLine& where,
+                  bool ownShape);  // for --profile
   bool hasFindings() const;
   // Whether the findings so far would explain a missed bar.
   bool hidesBars() const;

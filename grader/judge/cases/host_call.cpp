@@ -188,7 +188,7 @@ HostRun HostCall::conclude(const cuda::HostFunction& function, const cuda::Endin
   }
   for (const Finding& caution : session.cautions()) case_.add(caution);
   for (const Call& call : session.log()) {
-    if (call.launch) case_.noteLaunch(*call.launch, call.where);
+    if (call.launch) case_.noteLaunch(*call.launch, call.where, true);
   }
   std::vector<PlainFinding> findings;
   for (const Finding& finding : session.findings()) findings.push_back(toLesson(finding));

@@ -75,7 +75,7 @@ class SimLauncher : public Launcher {
                                                                     .ran = true,
                                                                     .result = result});
     cuda::recordWork(*record, result.workload, tracker.footprint());
-    case_.noteLaunch(*record, kernel.where);
+    case_.noteLaunch(*record, kernel.where, false);
     return profileOf(record);
   }
 

@@ -27,13 +27,19 @@ constexpr std::array kOccupancyLimitKeys = {"warps", "blocks", "registers", "sha
 class Adviser {
  public:
   Adviser(const cuda::LaunchRecord& record, const device::Workload& work,
-          const device::Estimate& estimate)
-      : shape_(record.shape), counts_(record.result), work_(work), estimate_(estimate) {}
+          const device::Estimate& estimate, bool ownShape)
+      : shape_(record.shape),
+        counts_(record.result),
+        work_(work),
+        estimate_(estimate),
+        ownShape_(ownShape) {}
 
   Message advice() const {
     using enum device::Bound;
     switch (estimate_.bound) {
-      case Launch: return msg("profile.advice.launch");
+      case Launch:
+        return ownShape_ ? msg("profile.advice.launch")
+                         : firstOf({uncoalesced(), conflicts(), msg("profile.advice.small-case")});
       case BlockStarts:
         return msg("profile.advice.block-starts", {{"blocks", shape_.grid.count()}});
       case Imbalance:
@@ -71,6 +77,7 @@ class Adviser {
   }
 
   Message fewBlocks() const {
+    if (!ownShape_) return {};
     const std::uint64_t blocks = shape_.grid.count();
     const bool waits = estimate_.bound == device::Bound::MemoryLatency ||
                        estimate_.bound == device::Bound::Dependencies;
@@ -147,13 +154,15 @@ class Adviser {
   const device::LaunchCounts& counts_;
   const device::Workload& work_;
   const device::Estimate& estimate_;
+  bool ownShape_;
 };
 
 }  // namespace
 
-Launch launchOf(const cuda::LaunchRecord& record, const SourceLine& where) {
+Launch launchOf(const cuda::LaunchRecord& record, const SourceLine& where, bool ownShape) {
   const device::Workload work = record.workload ? *record.workload : device::Workload();
   const device::Estimate estimate = device::estimateOf(record.shape, work);
+  const bool inChildren = 2 * work.childrenMs > estimate.ms;
   return {
       .kernel = record.kernel,
       .where = where,
@@ -168,8 +177,9 @@ Launch launchOf(const cuda::LaunchRecord& record, const SourceLine& where) {
       .waves = estimate.waves,
       .computeThroughput = estimate.computeThroughput,
       .memoryThroughput = estimate.memoryThroughput,
-      .boundBy = kBoundKeys.at(static_cast<std::size_t>(estimate.bound)),
-      .advice = Adviser(record, work, estimate).advice()};
+      .boundBy = inChildren ? "children" : kBoundKeys.at(static_cast<std::size_t>(estimate.bound)),
+      .advice = inChildren ? msg("profile.advice.children")
+                           : Adviser(record, work, estimate, ownShape).advice()};
 }
 
 }  // namespace gridstride::report

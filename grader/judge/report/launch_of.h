@@ -6,6 +6,7 @@
 namespace gridstride::report {
 
 // What a profile shows of a launch that ran: its counters, its modelled time, and what to change.
-Launch launchOf(const cuda::LaunchRecord& record, const SourceLine& where);
+// `ownShape`: the student chose the grid and the block, and so can change them.
+Launch launchOf(const cuda::LaunchRecord& record, const SourceLine& where, bool ownShape = true);
 
 }  // namespace gridstride::report

@@ -30,6 +30,7 @@ constexpr auto kColumns = std::to_array<Counter>({
     {"profile.atomics", [](const Counters& c) { return c.globalAtomics + c.sharedAtomics; }},
     {"profile.barriers", [](const Counters& c) { return c.barriers; }},
     {"profile.arithmetic", [](const Counters& c) { return c.arithmetic; }},
+    {"profile.tensor-operations", [](const Counters& c) { return c.tensorOperations; }},
 });
 
 // All launches of one kernel.

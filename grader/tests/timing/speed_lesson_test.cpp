@@ -86,6 +86,23 @@ TEST_F(SpeedLesson, RanksTheBestAMiddlingAndTheWorstProductAsTheCardDoes) {
   EXPECT_EQ(stored.launches, worst.launches);
 }
 
+// Blocks 0 and 129 are the ones that the model samples.
+TEST_F(SpeedLesson, IdleBlocksDoNotHideASlowKernel) {
+  const report::Result result = grade(R"(
+__global__ void strided(const float* a, const float* b, float* c, int n) {
+  if (blockIdx.x == 0 || blockIdx.x == 129) return;
+  const int column = blockIdx.x - 1 - (blockIdx.x > 129), row = threadIdx.x;
+  float sum = 0;
+  for (int k = 0; k < n; ++k) sum += a[row * n + k] * b[k * n + column];
+  c[row * n + column] = sum;
+}
+void multiply(const float* a, const float* b, float* c, int n) { strided<<<n + 2, n>>>(a, b, c, n); }
+)");
+  EXPECT_TRUE(result.passed);
+  EXPECT_TRUE(result.speed);
+  EXPECT_EQ(result.score, 6);
+}
+
 // A kernel makes every element, but only by finishing what the host has worked out.
 TEST_F(SpeedLesson, AProductThatTheHostMadeEarnsNothingForSpeed) {
   const report::Result result = grade(R"(#include <vector>
