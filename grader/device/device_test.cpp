@@ -115,7 +115,7 @@ TEST_P(Kernels, GetWhatTheirCommentsSay) {
 const AnnotatedFile kFiles[] = {
     {.name = "bounds", .debug = 20, .optimised = 18},
     {.name = "undefined", .debug = 24, .optimised = 16},
-    {.name = "races", .debug = 30, .optimised = 29},
+    {.name = "races", .debug = 31, .optimised = 29},
     {.name = "ordering", .debug = 28, .optimised = 24},
     {.name = "causes", .debug = 8, .optimised = 6},
     {.name = "control", .debug = 19, .optimised = 15},

@@ -278,3 +278,14 @@ extern "C" __global__ void helperReadsAnotherWord(int* out, const int* in, int n
     atomicCAS(&swapped, 0, latestOf(&counted));
   }
 }
+
+// <<<4, 32>>> clean (debug only)
+extern "C" __global__ void readsAfreshThroughAPointer(int* out, const int* in, int n) {
+  int kept[1], expected;
+  kept[n - 1000] = __ldcg(&doubled);
+  for (int seen = kept[0];;) {
+    expected = seen;
+    seen = atomicCAS(&doubled, expected, 2 * expected + 1);
+    if (seen == expected) break;
+  }
+}

@@ -269,7 +269,9 @@ Intent intentOf(Decoder& decoder, const ptx::Instruction& load) {
   }
   if (inPrivateSpace(load) || !ownVariableOf(load).empty()) return Intent::Unknown;
   const bool mayServe = decoder.program().calls().deedsOf(decoder.function()).atomic;
-  // -G leaves even __ldcg a function of its own.
+  // __ldcg is how a word that atomics change is read afresh. -G hides what becomes of its value.
+  if (!mayServe && load.has("cg") && decoder.inLibrary() && !decoder.function().kernel)
+    return Intent::Test;
   if (!mayServe && decoder.program().feedsCompareAndSwap(decoder.function())) return Intent::Test;
   return mayServe && decoder.flow().onlyServesAnAtomic(load) ? Intent::Test : Intent::Unknown;
 }
