@@ -45,7 +45,7 @@ const std::vector<Textbook> kTextbooks = {
     {{"timed.cu", "-DIN_PLACE"}, {"timed.cu", "-DIN_PLACE", "-DN=3238"}},
     {{"tensor.cu"}, {"tensor.cu", "-DN=1088"}},
     {{"tensor.cu", "-DTILED"}, {"tensor.cu", "-DTILED", "-DN=1088"}},
-    {{"warpgroup.cu", "-arch=sm_90a"}, {"warpgroup.cu", "-arch=sm_90a", "-DN=1088"}},
+    {{"warpgroup.cu", "-arch=sm_90a"}, {"warpgroup.cu", "-arch=sm_90a", "-DSIDE=1088"}},
     {{"cluster.cu", "-arch=sm_90"}, {"cluster.cu", "-arch=sm_90", "-DCOUNT=41943040"}},
     {{"library.cu", "-lcublas", "-lcurand"}, {"library.cu", "-lcublas", "-lcurand", "-DN=2206"}},
     {{"stencil.cu"}, {"stencil.cu", "-DN=810"}},

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#ifndef N
-#define N 512
+#ifndef SIDE
+#define SIDE 512
 #endif
 #define TILE 64
 
@@ -55,7 +55,7 @@ __global__ void product(const __grid_constant__ CUtensorMap a, const __grid_cons
     asm volatile("fence.proxy.async;" ::: "memory");
   }
   float sums[32] = {};
-  for (int step = 0; step < N / TILE; step++) {
+  for (int step = 0; step < SIDE / TILE; step++) {
     __syncthreads();
     if (threadIdx.x == 0) {
       asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier),
@@ -78,7 +78,7 @@ __global__ void product(const __grid_constant__ CUtensorMap a, const __grid_cons
   for (int i = 0; i < 32; i++) {
     const int row = threadIdx.x / 32 * 16 + threadIdx.x % 32 / 4 + i / 2 % 2 * 8;
     const int column = i / 4 * 8 + threadIdx.x % 4 * 2 + i % 2;
-    c[(blockIdx.y * TILE + row) * N + blockIdx.x * TILE + column] = sums[i];
+    c[(blockIdx.y * TILE + row) * SIDE + blockIdx.x * TILE + column] = sums[i];
   }
 #endif
 }
@@ -86,7 +86,7 @@ __global__ void product(const __grid_constant__ CUtensorMap a, const __grid_cons
 CUtensorMap mapOf(half* matrix) {
   void* encode = nullptr;
   cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &encode, 12000, cudaEnableDefault);
-  const cuuint64_t size[] = {N, N}, pitch[] = {N * sizeof(half)};
+  const cuuint64_t size[] = {SIDE, SIDE}, pitch[] = {SIDE * sizeof(half)};
   const cuuint32_t box[] = {TILE, TILE}, steps[] = {1, 1};
   CUtensorMap map;
   reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encode)(
@@ -99,16 +99,16 @@ CUtensorMap mapOf(half* matrix) {
 int main() {
   half *a, *b;
   float* c;
-  cudaMallocManaged(&a, N * N * sizeof(half));
-  cudaMallocManaged(&b, N * N * sizeof(half));
-  cudaMallocManaged(&c, N * N * sizeof(float));
-  for (int i = 0; i < N * N; i++) a[i] = float(rand() % 5 - 2), b[i] = float(rand() % 5 - 2);
-  product<<<dim3(N / TILE, N / TILE), 128>>>(mapOf(a), mapOf(b), c);
+  cudaMallocManaged(&a, SIDE * SIDE * sizeof(half));
+  cudaMallocManaged(&b, SIDE * SIDE * sizeof(half));
+  cudaMallocManaged(&c, SIDE * SIDE * sizeof(float));
+  for (int i = 0; i < SIDE * SIDE; i++) a[i] = float(rand() % 5 - 2), b[i] = float(rand() % 5 - 2);
+  product<<<dim3(SIDE / TILE, SIDE / TILE), 128>>>(mapOf(a), mapOf(b), c);
   cudaDeviceSynchronize();
   int errors = 0;
-  for (int at = 0; at < N * N; at += 997) {
+  for (int at = 0; at < SIDE * SIDE; at += 997) {
     float sum = 0;
-    for (int k = 0; k < N; k++) sum += float(a[at / N * N + k]) * float(b[at % N * N + k]);
+    for (int k = 0; k < SIDE; k++) sum += float(a[at / SIDE * SIDE + k]) * float(b[at % SIDE * SIDE + k]);
     errors += sum != c[at];
   }
   printf(errors == 0 ? "PASSED\n" : "FAILED\n");
