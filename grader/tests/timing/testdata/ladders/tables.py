@@ -7,6 +7,7 @@ import csv
 import pathlib
 import re
 import sys
+from collections.abc import Iterator
 
 COLUMNS = ("job rung size cold_us cold_least_us cold_most_us dirty_us warm_us grid block registers "
            "shared_bytes local_bytes resident_blocks differences symbol").split()
@@ -14,7 +15,7 @@ SPILLS = r"properties for (\S+)\s+\d+ bytes stack frame, (\d+) bytes spill store
 HERE = pathlib.Path(__file__).parent
 
 
-def times(raw, program, scale):
+def times(raw: pathlib.Path, program: str, scale: str) -> Iterator[dict[str, str]]:
     spills = {symbol: rest for symbol, *rest in re.findall(SPILLS, (raw / f"{program}.ptxas").read_text())}
     for line in (raw / f"{program}.{scale}").read_text().splitlines():
         row = dict(file=f"{program}.cu", **dict(zip(COLUMNS, line.split("\t"))))
@@ -22,7 +23,7 @@ def times(raw, program, scale):
         yield row
 
 
-def counters(raw, program, rungs):
+def counters(raw: pathlib.Path, program: str, rungs: list[str]) -> Iterator[dict[str, str]]:
     metrics = ",".join(re.findall(r"^metrics\+?=,?(\S+)", (HERE.parent / "record.sh").read_text(), re.M))
     lines = [line for line in (raw / f"{program}.ncu").read_text().splitlines() if line.startswith('"')]
     launches = list(csv.DictReader(lines))[1:]  # The first row has the units.
@@ -31,7 +32,7 @@ def counters(raw, program, rungs):
         yield dict(rung=rung, **{name: launch[name].replace(",", "") for name in metrics.split(",")})
 
 
-def main():
+def main() -> None:
     raw, out = pathlib.Path(sys.argv[1]) / "ladders", pathlib.Path(sys.argv[2])
     with open(HERE / "split.tsv") as file:
         split = list(csv.DictReader(file, delimiter="\t"))
